@@ -1,0 +1,47 @@
+//! Why a command failed: one sentence for people, and an exit code for schedulers.
+
+use std::fmt;
+
+use hivemask::ErrorKind;
+
+/// The exit codes, which `docs/cli.md` promises.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    /// The work was started and failed.
+    Failed = 1,
+    /// The command line or its rules are wrong.
+    Usage = 2,
+    /// Java, the driver, the jar, a key or a database is missing or unusable.
+    Setup = 3,
+    /// The input does not fit.
+    Input = 4,
+}
+
+#[derive(Debug)]
+pub struct Failure {
+    pub exit: Exit,
+    pub message: String,
+}
+
+impl Failure {
+    pub fn new(exit: Exit, message: impl Into<String>) -> Self {
+        Self { exit, message: message.into() }
+    }
+}
+
+impl From<hivemask::Error> for Failure {
+    fn from(error: hivemask::Error) -> Self {
+        let exit = match error.kind() {
+            ErrorKind::Call => Exit::Usage,
+            ErrorKind::Setup => Exit::Setup,
+            ErrorKind::Input => Exit::Input,
+        };
+        Self::new(exit, error.to_string())
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}

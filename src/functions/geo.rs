@@ -1,0 +1,5 @@
+//! IP regions.
+
+use crate::engine::Function;
+
+pub const FUNCTIONS: &[Function] = &[];

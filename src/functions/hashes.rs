@@ -1,0 +1,5 @@
+//! Hashes without a key.
+
+use crate::engine::Function;
+
+pub const FUNCTIONS: &[Function] = &[];

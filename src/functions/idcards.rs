@@ -1,0 +1,5 @@
+//! ID card fields.
+
+use crate::engine::Function;
+
+pub const FUNCTIONS: &[Function] = &[];

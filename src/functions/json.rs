@@ -1,0 +1,5 @@
+//! Functions over JSON.
+
+use crate::engine::Function;
+
+pub const FUNCTIONS: &[Function] = &[];

@@ -1,0 +1,5 @@
+//! Tokens and pseudonyms.
+
+use crate::engine::Function;
+
+pub const FUNCTIONS: &[Function] = &[];

@@ -1,0 +1,5 @@
+//! Masks.
+
+use crate::engine::Function;
+
+pub const FUNCTIONS: &[Function] = &[];

@@ -1,0 +1,1 @@
+//! Matches parsed rules with the registry.

@@ -1,0 +1,5 @@
+//! What this build is.
+
+use crate::engine::Function;
+
+pub const FUNCTIONS: &[Function] = &[];

@@ -1,0 +1,26 @@
+//! Masks personal data for Hive, Spark and Flume. See `docs/architecture.md` for the layers.
+//!
+//! [`functions::bind`] turns a name and its constants into an [`engine::Bound`], which evaluates
+//! batches. Every host comes in that way.
+
+pub mod engine;
+mod error;
+pub mod ff1;
+mod ffi;
+pub mod functions;
+pub mod geo;
+pub mod hash;
+pub mod idcard;
+pub mod json;
+pub mod key;
+pub mod lines;
+pub mod mask;
+pub mod rules;
+#[cfg(test)]
+mod testing;
+pub mod value;
+
+pub use error::{Error, ErrorKind, Result};
+
+/// The release that this build belongs to.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,0 +1,1 @@
+//! The Flume interceptor's settings.

@@ -1,0 +1,3 @@
+//! Masks lines of text by rules, for Flume and `hivemask filter`.
+
+pub mod flume;
