@@ -1,0 +1,89 @@
+package io.hivemask.jdbc;
+
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One JDBC connection. */
+final class Database {
+  private static final long HANG_UP_MILLISECONDS = 20_000;
+
+  private volatile Connection connection;
+  private volatile Statement running;
+
+  /** Returns the server's version. */
+  String connect(String url, String user, String password) throws SQLException {
+    try {
+      // Older drivers do not register themselves.
+      Class.forName("org.apache.hive.jdbc.HiveDriver");
+    } catch (ClassNotFoundException absent) {
+      // A vendor's driver may serve the URL instead; getDriver says so if none does.
+      DriverManager.getDriver(url);
+    }
+    connection = DriverManager.getConnection(url, user, password);
+    return connection.getMetaData().getDatabaseProductVersion();
+  }
+
+  /** Returns the columns' labels and types, and every row as text. */
+  Map<String, Object> execute(String sql) throws SQLException {
+    List<String> columns = new ArrayList<>();
+    List<String> types = new ArrayList<>();
+    List<List<String>> rows = new ArrayList<>();
+    try (Statement statement = connection.createStatement()) {
+      running = statement;
+      if (statement.execute(sql)) {
+        ResultSet result = statement.getResultSet();
+        ResultSetMetaData shape = result.getMetaData();
+        for (int column = 1; column <= shape.getColumnCount(); column++) {
+          columns.add(shape.getColumnLabel(column));
+          types.add(shape.getColumnTypeName(column));
+        }
+        while (result.next()) {
+          List<String> row = new ArrayList<>();
+          for (int column = 1; column <= columns.size(); column++) {
+            row.add(result.getString(column));
+          }
+          rows.add(row);
+        }
+      }
+    } finally {
+      running = null;
+    }
+    Map<String, Object> answer = new LinkedHashMap<>();
+    answer.put("columns", columns);
+    answer.put("types", types);
+    answer.put("rows", rows);
+    return answer;
+  }
+
+  /** Cancels the running query and ends the session, but does not wait long for a dead server. */
+  void hangUp() {
+    Thread closing = new Thread(this::cancelAndClose);
+    closing.setDaemon(true);
+    closing.start();
+    try {
+      closing.join(HANG_UP_MILLISECONDS);
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void cancelAndClose() {
+    Statement statement = running;
+    // Closing the session also ends a query that was still compiling when it was cancelled.
+    try (Connection session = connection) {
+      if (session != null && statement != null) {
+        statement.cancel();
+      }
+    } catch (SQLException failure) {
+      System.err.println("hivemask: could not end the session: " + failure.getMessage());
+    }
+  }
+}

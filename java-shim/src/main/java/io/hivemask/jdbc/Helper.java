@@ -1,0 +1,123 @@
+package io.hivemask.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
+import java.net.URLDecoder;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/**
+ * The hivemask program's way to the site's own JDBC driver and file system.
+ *
+ * <p>A request is one line of standard input: a verb and its arguments, URL-encoded and separated
+ * by tabs. Each gets one line of JSON on standard output, {@code {"ok": ...}} or {@code {"error":
+ * {"causes": [{"class": ..., "message": ...}], "state": ...}}}. The end of the input cancels the
+ * running query, so that none outlives the program.
+ */
+public final class Helper {
+  private static final int MOST_CAUSES = 16;
+
+  private final Database database = new Database();
+  private final Storage storage = new Storage();
+
+  private Helper() {}
+
+  public static void main(String[] arguments) throws IOException {
+    PrintStream answers = System.out;
+    // Whatever the driver prints must not pass for an answer.
+    System.setOut(System.err);
+    Helper helper = new Helper();
+    Runtime.getRuntime().addShutdownHook(new Thread(helper.database::hangUp));
+    ExecutorService worker = Executors.newSingleThreadExecutor();
+    try (BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, UTF_8))) {
+      StringBuilder line = new StringBuilder();
+      // Not readLine: half a request, from a program that was killed, must never run.
+      for (int next = requests.read(); next >= 0; next = requests.read()) {
+        if (next != '\n') {
+          line.append((char) next);
+          continue;
+        }
+        String request = line.toString();
+        line.setLength(0);
+        worker.execute(
+            () -> {
+              byte[] answer = (Json.of(helper.answer(request)) + "\n").getBytes(UTF_8);
+              answers.write(answer, 0, answer.length);
+              answers.flush();
+            });
+      }
+    } finally {
+      worker.shutdownNow();
+      System.exit(0);
+    }
+  }
+
+  private Map<String, Object> answer(String request) {
+    try {
+      List<String> fields = new ArrayList<>();
+      for (String field : request.split("\t", -1)) {
+        fields.add(URLDecoder.decode(field, "UTF-8"));
+      }
+      return Collections.singletonMap("ok", perform(fields.remove(0), fields));
+    } catch (Throwable failure) {
+      return Collections.singletonMap("error", describe(failure));
+    }
+  }
+
+  private Object perform(String verb, List<String> with) throws IOException, SQLException {
+    switch (verb) {
+      case "login":
+        return Login.kerberos(with.get(0), with.get(1));
+      case "connect":
+        return database.connect(with.get(0), with.get(1), with.get(2));
+      case "sql":
+        return database.execute(with.get(0));
+      case "status":
+        return storage.status(with.get(0));
+      case "list":
+        return storage.list(with.get(0));
+      case "mkdir":
+        return storage.mkdir(with.get(0), with.get(1));
+      case "create":
+        return storage.create(with.get(0), with.get(1), Base64.getDecoder().decode(with.get(2)));
+      case "upload":
+        return storage.upload(with.get(0), with.get(1), with.get(2));
+      case "read":
+        return storage.read(with.get(0), Integer.parseInt(with.get(1)));
+      case "rename":
+        return storage.rename(with.get(0), with.get(1), Boolean.parseBoolean(with.get(2)));
+      case "delete":
+        return storage.delete(with.get(0));
+      case "grant":
+        return storage.grant(with.get(0), with.get(1));
+      default:
+        throw new IllegalArgumentException("unknown request " + verb);
+    }
+  }
+
+  private static Map<String, Object> describe(Throwable failure) {
+    List<Object> causes = new ArrayList<>();
+    for (Throwable at = failure; at != null && causes.size() < MOST_CAUSES; at = at.getCause()) {
+      Map<String, Object> cause = new LinkedHashMap<>();
+      cause.put("class", at.getClass().getName());
+      cause.put("message", at.getMessage());
+      causes.add(cause);
+    }
+    Map<String, Object> error = new LinkedHashMap<>();
+    error.put("causes", causes);
+    error.put(
+        "state", failure instanceof SQLException ? ((SQLException) failure).getSQLState() : null);
+    return error;
+  }
+}

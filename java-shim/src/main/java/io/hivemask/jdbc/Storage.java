@@ -1,0 +1,133 @@
+package io.hivemask.jdbc;
+
+import java.io.ByteArrayInputStream;
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileContext;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocalFileSystem;
+import org.apache.hadoop.fs.Options.Rename;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.AclEntry;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.io.IOUtils;
+
+/** Files on the cluster, by URI. Modes are octal. */
+final class Storage {
+  private static final int BUFFER_BYTES = 1 << 16;
+
+  private Configuration configuration;
+
+  /** Returns null if there is no such file. */
+  Map<String, Object> status(String uri) throws IOException {
+    try {
+      return describe(system(uri).getFileStatus(new Path(uri)));
+    } catch (FileNotFoundException absent) {
+      return null;
+    }
+  }
+
+  List<Object> list(String uri) throws IOException {
+    List<Object> entries = new ArrayList<>();
+    for (FileStatus entry : system(uri).listStatus(new Path(uri))) {
+      entries.add(describe(entry));
+    }
+    return entries;
+  }
+
+  Object mkdir(String uri, String mode) throws IOException {
+    if (!FileSystem.mkdirs(system(uri), new Path(uri), permission(mode))) {
+      throw new IOException("cannot make " + uri);
+    }
+    return null;
+  }
+
+  Object create(String uri, String mode, byte[] content) throws IOException {
+    return write(uri, mode, new ByteArrayInputStream(content));
+  }
+
+  Object upload(String uri, String mode, String localFile) throws IOException {
+    try (InputStream content = new FileInputStream(localFile)) {
+      return write(uri, mode, content);
+    }
+  }
+
+  /** Returns the file's first bytes, each as one character. */
+  String read(String uri, int limit) throws IOException {
+    StringBuilder text = new StringBuilder();
+    try (InputStream content = system(uri).open(new Path(uri))) {
+      for (int next = content.read(); next >= 0 && text.length() < limit; next = content.read()) {
+        text.append((char) next);
+      }
+    }
+    return text.toString();
+  }
+
+  /** Readers see the old file or the new one, never none. */
+  Object rename(String from, String to, boolean overwrite) throws IOException {
+    Path source = new Path(from);
+    Path target = new Path(to);
+    FileContext.getFileContext(system(from).getUri(), configuration)
+        .rename(source, target, overwrite ? Rename.OVERWRITE : Rename.NONE);
+    return null;
+  }
+
+  /** Deletes a file, never a folder with something in it. */
+  boolean delete(String uri) throws IOException {
+    return system(uri).delete(new Path(uri), false);
+  }
+
+  Object grant(String uri, String acl) throws IOException {
+    system(uri).modifyAclEntries(new Path(uri), AclEntry.parseAclSpec(acl, true));
+    return null;
+  }
+
+  private Object write(String uri, String mode, InputStream content) throws IOException {
+    FileSystem system = system(uri);
+    Path path = new Path(uri);
+    try (OutputStream file =
+        system.create(
+            path,
+            permission(mode),
+            false,
+            BUFFER_BYTES,
+            system.getDefaultReplication(path),
+            system.getDefaultBlockSize(path),
+            null)) {
+      // The site's umask has had its say; the mode must be exact before any content is there.
+      system.setPermission(path, permission(mode));
+      IOUtils.copyBytes(content, file, BUFFER_BYTES, false);
+    }
+    return null;
+  }
+
+  private FileSystem system(String uri) throws IOException {
+    if (configuration == null) {
+      configuration = new Configuration();
+    }
+    FileSystem system = new Path(uri).getFileSystem(configuration);
+    // Without checksum files, which would go stale when other tools replace a local file.
+    return system instanceof LocalFileSystem ? ((LocalFileSystem) system).getRaw() : system;
+  }
+
+  private static FsPermission permission(String mode) {
+    return new FsPermission(Short.parseShort(mode, 8));
+  }
+
+  private static Map<String, Object> describe(FileStatus status) {
+    Map<String, Object> entry = new LinkedHashMap<>();
+    entry.put("name", status.getPath().getName());
+    entry.put("length", status.getLen());
+    entry.put("owner", status.getOwner());
+    return entry;
+  }
+}
