@@ -1,0 +1,55 @@
+"""The cases that every host must answer alike: tests/cases and the registry's examples."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from typing import Any, Optional, Union
+
+from .paths import ROOT
+
+TEST_KEY = bytes(range(32)).hex()
+
+Result = Union[str, bool, None, list[list[Optional[str]]]]
+
+
+@dataclass(frozen=True)
+class Case:
+    call: str
+    options: tuple[str, ...]
+    value: bytes | None
+    result: Result
+
+
+def registry() -> dict[str, dict[str, Any]]:
+    """The built jar's functions by name, as `functions::describe()` gives them."""
+    described = ROOT / "target" / "generated" / "functions.json"
+    return {function["name"]: function for function in json.loads(described.read_bytes())}
+
+
+def cases() -> list[Case]:
+    found = [
+        Case(name, tuple(example["options"]), example["value"].encode(), _typed(function, example))
+        for name, function in registry().items()
+        for example in function["examples"]
+    ]
+    for file in sorted((ROOT / "tests" / "cases").glob("*.jsonl")):
+        found += [_parse(line) for line in file.read_bytes().splitlines() if line.strip()]
+    return found
+
+
+def _typed(function: dict[str, Any], example: dict[str, Any]) -> Result:
+    written: str | None = example["result"]
+    if written is None or function["returns"] == "text":
+        return written
+    result: Result = json.loads(written)
+    return result
+
+
+def _parse(line: bytes) -> Case:
+    case = json.loads(line)
+    if "value_hex" in case:
+        value = bytes.fromhex(case["value_hex"])
+    else:
+        value = None if case["value"] is None else case["value"].encode()
+    return Case(case["call"], tuple(case.get("options", ())), value, case["result"])
