@@ -1,1 +1,3 @@
-//! The `mask` layer.
+//! Masks: stars in place of what identifies a person.
+
+pub mod shape;

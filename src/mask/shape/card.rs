@@ -1,0 +1,39 @@
+//! Bank card numbers.
+
+use std::ops::RangeInclusive;
+
+pub const DIGITS: RangeInclusive<usize> = 13..=super::MAX_DIGITS;
+
+/// Whether these ASCII digits have an issuer's prefix, that issuer's length and Luhn's check digit.
+#[inline]
+pub fn is_issued(digits: &[u8]) -> bool {
+    let Some(prefix) = digits.first_chunk::<4>() else { return false };
+    let prefix = prefix.iter().fold(0, |number, digit| number * 10 + u32::from(digit % 16));
+    let has_length = match prefix {
+        // UnionPay, Discover, and the ranges that mainland banks used before UnionPay's.
+        6000..=6099 | 6200..=6299 | 6440..=6599 | 8100..=8171 | 9555..=9559 => {
+            (16..=19).contains(&digits.len())
+        }
+        // Visa. Mainland debit cards in this range have 19 digits.
+        4000..=4999 => matches!(digits.len(), 13 | 16 | 19),
+        // Mastercard and JCB.
+        2221..=2720 | 5100..=5599 | 3528..=3589 => digits.len() == 16,
+        // American Express.
+        3400..=3499 | 3700..=3799 => digits.len() == 15,
+        // Diners Club.
+        3000..=3059 | 3600..=3699 | 3800..=3999 => digits.len() == 14,
+        _ => false,
+    };
+    has_length && passes_luhn(digits)
+}
+
+#[inline]
+pub fn passes_luhn(digits: &[u8]) -> bool {
+    const WORTH: [[u8; 16]; 2] = [
+        [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 0, 0, 0, 0, 0],
+        [0, 2, 4, 6, 8, 1, 3, 5, 7, 9, 0, 0, 0, 0, 0, 0],
+    ];
+    let places = digits.iter().rev().enumerate();
+    let terms = places.map(|(place, digit)| u32::from(WORTH[place % 2][usize::from(digit % 16)]));
+    terms.sum::<u32>().is_multiple_of(10)
+}

@@ -1,0 +1,90 @@
+//! Phone numbers.
+
+use std::ops::RangeInclusive;
+
+use super::{Number, are_digits};
+
+/// How many digits a phone number has, its country code included.
+pub const DIGITS: RangeInclusive<usize> = 7..=15;
+pub const MOBILE_DIGITS: usize = 11;
+
+/// A mainland mobile number and nothing else: `1`, one of `3` to `9`, and nine more ASCII digits.
+#[inline(always)]
+pub fn is_mobile(value: &[u8]) -> bool {
+    value.len() == MOBILE_DIGITS && (value[0] == b'1') & (value[1] >= b'3') & are_digits(value)
+}
+
+/// How many of a number's first digits are China's country code, `86` or `0086`. They are only
+/// that if a whole number follows.
+#[inline]
+pub fn country_code(digits: &[u8]) -> usize {
+    match digits {
+        [b'8', b'6', rest @ ..] | [b'0', b'0', b'8', b'6', rest @ ..]
+            if rest.len() >= *DIGITS.start() =>
+        {
+            digits.len() - rest.len()
+        }
+        _ => 0,
+    }
+}
+
+/// Appends the form in which a phone number gets its pseudonym, or returns false and appends
+/// nothing if the value is none. This is a stored format.
+///
+/// A phone number is 7 to 15 digits, any [separators](super::is_separator), and at most one `+`,
+/// which stands before the first digit. Its form is its digits. If those are `86`, `0086` or `0`
+/// and then a [mobile number](is_mobile), it is the mobile number alone.
+#[inline]
+pub fn write_form(value: &[u8], out: &mut Vec<u8>) -> bool {
+    if is_mobile(value) {
+        out.extend_from_slice(value);
+        return true;
+    }
+    let Some(number) = Number::read(value).filter(Number::is_phone) else { return false };
+    let digits = number.digits();
+    let national = digits.get(country_code(digits).max(usize::from(digits[0] == b'0'))..);
+    out.extend_from_slice(national.filter(|rest| is_mobile(rest)).unwrap_or(digits));
+    true
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn form(value: &str) -> Option<String> {
+        let mut out = Vec::new();
+        write_form(value.as_bytes(), &mut out).then(|| String::from_utf8(out).unwrap())
+    }
+
+    #[test]
+    fn one_mobile_number_has_one_form() {
+        for spelling in [
+            "13428282152",
+            "+86 134-2828-2152",
+            "(+86)134.2828.2152",
+            "0086 [134] 2828 2152",
+            "8613428282152",
+            "013428282152",
+            "134\u{A0}2828\u{2011}21\u{3000}52",
+        ] {
+            assert_eq!(form(spelling).unwrap(), "13428282152", "{spelling}");
+        }
+    }
+
+    #[test]
+    fn other_numbers_keep_all_their_digits() {
+        assert_eq!(form("021-62345678").unwrap(), "02162345678");
+        assert_eq!(form("+86 21 6234 5678").unwrap(), "862162345678");
+        assert_eq!(form("8612428282152").unwrap(), "8612428282152");
+        assert_eq!(form("86013428282152").unwrap(), "86013428282152");
+    }
+
+    #[test]
+    fn anything_else_has_none() {
+        for other in
+            ["123456", "1234567890123456", "134****2152", "86+1342828", "++1342828", "1342828x"]
+        {
+            assert_eq!(form(other), None, "{other}");
+        }
+    }
+}
