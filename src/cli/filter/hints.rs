@@ -1,0 +1,66 @@
+//! The likely cause of a line that does not fit. No message holds any of the line's content.
+
+use hivemask::lines::{COMMON_SEPARATORS, Layout, Misfit};
+
+/// A lone field this near the start is likely a title.
+pub const TITLE_LINES: u64 = 20;
+
+/// Says what is wrong with line `number`, and what may mend it.
+pub fn explain(number: u64, misfit: Misfit, text: &[u8], layout: &Layout) -> String {
+    let hint = match misfit {
+        Misfit::TooFewFields { found, needed } => match other_separator(text, layout, needed) {
+            Some(hint) if found == 1 => hint,
+            _ if found == 1 && number <= TITLE_LINES => format!(
+                "the separator is {:?}; if the line is a title, pass --skip-lines {number}",
+                layout.separator
+            ),
+            _ => "it may be cut short, a footer, or part of a value with a line break in it; \
+                  indexes count from 0"
+                .into(),
+        },
+        Misfit::TooManyFields { .. } => {
+            let quoted = if layout.csv { "" } else { "if values are in quotes, pass --csv; " };
+            format!(
+                "a value may hold the separator, which would shift the fields; {quoted}if lines \
+                 differ on purpose, pass --fields any"
+            )
+        }
+        Misfit::OtherSeparator => other_separator(text, layout, 2).unwrap_or_default(),
+        Misfit::NotUtf8 => "pass its encoding, such as --encoding gbk; a compressed file or a \
+                            workbook must be unpacked or saved as CSV first"
+            .into(),
+        Misfit::NotJson => "each document must be whole and on a line of its own".into(),
+        Misfit::TooLong if layout.csv => "a quote may never be closed".into(),
+        Misfit::BrokenQuote => match other_separator(text, layout, 2) {
+            Some(hint) if !contains(text, &layout.separator) => hint,
+            _ => "a quote inside a quoted value must be doubled".into(),
+        },
+        _ => return format!("line {number} {misfit}"),
+    };
+    format!("line {number} {misfit}; {hint}")
+}
+
+fn contains(text: &[u8], part: &str) -> bool {
+    memchr::memmem::find(text, part.as_bytes()).is_some()
+}
+
+/// The separators that the input may have in place of the stated one, each with its layout.
+pub fn other_layouts(layout: &Layout) -> impl Iterator<Item = Layout> {
+    let others = COMMON_SEPARATORS.into_iter().map(String::from);
+    others
+        .filter(|other| *other != layout.separator)
+        .map(|separator| Layout { separator, ..layout.clone() })
+}
+
+/// Names a separator that would give the line at least `needed` fields.
+fn other_separator(text: &[u8], layout: &Layout, needed: u32) -> Option<String> {
+    let start = &text[..text.len().min(1 << 16)];
+    let fits = |other: &Layout| other.split(start).is_some_and(|all| all.len() >= needed as usize);
+    other_layouts(layout).find(fits).map(|other| pass_separator(&other))
+}
+
+pub fn pass_separator(other: &Layout) -> String {
+    let typed = other.separator.replace('\t', "\\t").replace('\u{1}', "\\001");
+    let csv = if typed == "," && !other.csv { ", or --csv" } else { "" };
+    format!("its separator seems to be '{typed}': pass --separator '{typed}'{csv}")
+}

@@ -1,0 +1,186 @@
+//! Masks chunks on every core. Each worker reads a chunk, masks it, and waits for its turn to
+//! write, so the order is kept and memory is one chunk a worker.
+
+use std::io::{self, Write};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, Condvar, Mutex, mpsc};
+use std::thread;
+
+use hivemask::lines::{Line, Masker, Misfit};
+
+use super::hints;
+use super::input::{Input, Reading, count_line_breaks};
+use super::opening::Opening;
+use crate::failure::{Exit, Failure};
+
+const BATCH_LINES: usize = 1024;
+const UNPOISONED: &str = "no other worker has panicked";
+
+/// What has become of the lines before the current chunk.
+#[derive(Default)]
+pub struct Tally {
+    pub lines: u64,
+    dropped: u64,
+    first_drop: Option<String>,
+}
+
+impl Tally {
+    /// The number of a line of the current chunk, from 1.
+    pub fn number(&self, chunk: &[u8], line: &Line) -> u64 {
+        self.lines + count_line_breaks(&chunk[..line.range().start]) + 1
+    }
+
+    /// Counts a line that does not fit, or fails because of it.
+    pub fn refuse(
+        &mut self,
+        chunk: &[u8],
+        line: &Line,
+        misfit: Misfit,
+        reading: &Reading,
+    ) -> Result<(), Failure> {
+        let text = &chunk[line.range()];
+        let explain = || hints::explain(self.number(chunk, line), misfit, text, &reading.layout);
+        if stops_at(misfit, reading) {
+            return Err(Failure::new(Exit::Input, explain()));
+        }
+        if self.first_drop.is_none() {
+            self.first_drop = Some(explain());
+        }
+        // A broken quote takes several lines with it.
+        self.dropped += 1 + count_line_breaks(text.trim_ascii_end());
+        Ok(())
+    }
+}
+
+fn stops_at(misfit: Misfit, reading: &Reading) -> bool {
+    !reading.drops || misfit == Misfit::TooLong
+}
+
+struct Shared {
+    reading: Reading,
+    /// With the number of the next chunk to be read.
+    input: Mutex<(Input, u64)>,
+    /// With the number of the next chunk to be written.
+    tally: Mutex<(Tally, u64)>,
+    written: Condvar,
+}
+
+/// Why the work ended early.
+enum Stop {
+    Failed(Failure),
+    PipeClosed,
+}
+
+impl<E: Into<Failure>> From<E> for Stop {
+    fn from(failure: E) -> Self {
+        Self::Failed(failure.into())
+    }
+}
+
+pub fn run(
+    maskers: Vec<Masker>,
+    reading: Reading,
+    input: Input,
+    opening: Opening,
+) -> Result<(), Failure> {
+    let progress = input.progress.clone();
+    let (input, tally) = (Mutex::new((input, 0)), Mutex::new((opening.tally, 0)));
+    let shared = Arc::new(Shared { reading, input, tally, written: Condvar::new() });
+    let outcome = write(&opening.header).and_then(|()| {
+        let (sender, outcomes) = mpsc::channel();
+        for masker in maskers {
+            let (shared, sender) = (shared.clone(), sender.clone());
+            // Never joined: after a failure the others may wait for ever on a quiet pipe.
+            thread::spawn(move || {
+                let outcome = panic::catch_unwind(AssertUnwindSafe(|| shared.work(masker)));
+                let fault =
+                    |_| Err(Failure::new(Exit::Failed, "stopped by an internal fault").into());
+                sender.send(outcome.unwrap_or_else(fault)).ok();
+            });
+        }
+        drop(sender);
+        outcomes.into_iter().collect()
+    });
+    progress.finish_and_clear();
+    match outcome {
+        Err(Stop::Failed(failure)) => return Err(failure),
+        Err(Stop::PipeClosed) => return Ok(()),
+        Ok(()) => {}
+    }
+    if let (Tally { dropped, first_drop: Some(first), .. }, _) =
+        &*shared.tally.lock().expect(UNPOISONED)
+    {
+        let lines = if *dropped == 1 { "line" } else { "lines" };
+        eprintln!("hivemask: dropped {dropped} {lines} that did not fit; the first: {first}");
+    }
+    Ok(())
+}
+
+impl Shared {
+    fn work(&self, mut masker: Masker) -> Result<(), Stop> {
+        let (mut buffer, mut out, mut misfits) = (Vec::new(), Vec::new(), Vec::new());
+        loop {
+            let (chunk, turn) = {
+                let (input, next) = &mut *self.input.lock().expect(UNPOISONED);
+                *next += 1;
+                (input.take(&mut buffer)?, *next - 1)
+            };
+            if chunk.is_empty() {
+                return Ok(());
+            }
+            out.clear();
+            self.mask(&mut masker, chunk, &mut out, &mut misfits)?;
+            let lines = count_line_breaks(chunk);
+
+            let tally = self.tally.lock().expect(UNPOISONED);
+            let mut guard =
+                self.written.wait_while(tally, |(_, next)| *next != turn).expect(UNPOISONED);
+            let (tally, next) = &mut *guard;
+            write(&out)?;
+            for (line, misfit) in misfits.drain(..) {
+                tally.refuse(chunk, &line, misfit, &self.reading)?;
+            }
+            tally.lines += lines;
+            *next += 1;
+            self.written.notify_all();
+        }
+    }
+
+    /// Masks a chunk, as far as the first line that stops the work.
+    fn mask(
+        &self,
+        masker: &mut Masker,
+        chunk: &[u8],
+        out: &mut Vec<u8>,
+        misfits: &mut Vec<(Line, Misfit)>,
+    ) -> hivemask::Result<()> {
+        let mut lines = self.reading.lines(chunk);
+        let mut batch = Vec::with_capacity(BATCH_LINES);
+        loop {
+            batch.clear();
+            batch.extend(lines.by_ref().take(BATCH_LINES));
+            if batch.is_empty() {
+                return Ok(());
+            }
+            let masked = masker.mask(chunk, &mut batch)?;
+            for line in &batch {
+                let Err(misfit) = masked.write(line, out) else {
+                    out.push(b'\n');
+                    continue;
+                };
+                misfits.push((*line, misfit));
+                if stops_at(misfit, &self.reading) {
+                    return Ok(());
+                }
+            }
+        }
+    }
+}
+
+fn write(bytes: &[u8]) -> Result<(), Stop> {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(bytes).and_then(|()| stdout.flush()).map_err(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => Stop::PipeClosed,
+        _ => Failure::new(Exit::Failed, format!("cannot write the output: {error}")).into(),
+    })
+}

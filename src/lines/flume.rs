@@ -1,1 +1,0 @@
-//! The Flume interceptor's settings.

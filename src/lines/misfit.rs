@@ -1,0 +1,47 @@
+//! Why a line was not masked.
+
+use std::fmt;
+
+/// Holds nothing of the line's content, so it may be logged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Misfit {
+    Blank,
+    TooFewFields {
+        found: u32,
+        needed: u32,
+    },
+    TooManyFields {
+        found: u32,
+        allowed: u32,
+    },
+    /// The line would be kept whole as its only field, but seems to have fields of its own.
+    OtherSeparator,
+    BrokenQuote,
+    SeveralLines,
+    Fragment,
+    NotJson,
+    NotUtf8,
+    TooLong,
+}
+
+/// Ends a sentence that starts with the line.
+impl fmt::Display for Misfit {
+    fn fmt(&self, to: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Blank => write!(to, "is blank"),
+            Self::TooFewFields { found, needed } => {
+                write!(to, "has too few fields: {found} of {needed}")
+            }
+            Self::TooManyFields { found, allowed } => {
+                write!(to, "has too many fields: {found}, not {allowed}")
+            }
+            Self::OtherSeparator => write!(to, "has another separator"),
+            Self::BrokenQuote => write!(to, "has a quote that does not close at a field's end"),
+            Self::SeveralLines => write!(to, "holds a line break"),
+            Self::Fragment => write!(to, "is part of a longer line that the source split"),
+            Self::NotJson => write!(to, "is not one JSON object or array"),
+            Self::NotUtf8 => write!(to, "is not UTF-8 text"),
+            Self::TooLong => write!(to, "is over the limit of {} MiB", super::MAX_LINE_BYTES >> 20),
+        }
+    }
+}
