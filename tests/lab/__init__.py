@@ -1,8 +1,10 @@
 """Real hosts for the tests, the benchmark and the demo, run on loopback from Maven artifacts."""
 
 from .corpus import TEST_KEY, Case, cases, registry
+from .hadoop import Hdfs
 from .hive import HiveServer
 from .java import Jdk, compile_java, java_command, jdk, run_java
+from .kerberos import Kdc
 from .maven import classpath
 from .paths import CACHE, DIST, JAR, PROGRAM, REGISTER_SQL, ROOT
 from .process import Daemon, LabError, free_port, is_listening, run
@@ -22,8 +24,10 @@ __all__ = [
     "Case",
     "Connection",
     "Daemon",
+    "Hdfs",
     "HiveServer",
     "Jdk",
+    "Kdc",
     "LabError",
     "SqlError",
     "cases",

@@ -124,6 +124,10 @@ class HiveServer:
         engine = "tez" if self.stack.tez else "mr"
         settings = {**hive_settings(self.folder, self.port, engine), **self.settings}
         write_site(self.conf / "hive-site.xml", settings)
+        # Hadoop's own classes never read hive-site.xml.
+        hadoop = ("dfs.", "fs.", "hadoop.", "yarn.")
+        core = {name: value for name, value in settings.items() if name.startswith(hadoop)}
+        write_site(self.conf / "core-site.xml", core)
         write_logging(self.conf, self._log_level)
         self.temp.mkdir(exist_ok=True)
         if self._key and not self.home.exists():

@@ -90,6 +90,8 @@ def jdk(version: int | None = None) -> Jdk:
 def compile_java(sources: Iterable[Path], classpath: Sequence[Word] = ()) -> Path:
     """Compiles sources to Java 8 bytecode, and returns the folder of their classes."""
     files = sorted(sources)
+    # Folders of configuration differ from run to run, and would defeat the cache.
+    classpath = [e for e in classpath if Path(e).is_file() or any(Path(e).rglob("*.class"))]
     recipe = "".join(file.read_text(encoding="utf-8") for file in files) + join(classpath)
 
     def build(folder: Path) -> None:

@@ -18,6 +18,7 @@ _STANDALONE: Settings = {
     "hive.server2.enable.doAs": False,
     "hive.server2.thrift.bind.host": LOOPBACK,
     "hive.server2.webui.port": 0,
+    "hive.server2.max.start.attempts": 1,
     "hive.exec.submitviachild": False,
     "hive.exec.submit.local.task.via.child": False,
     "hive.tez.container.size": 1024,

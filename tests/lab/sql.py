@@ -46,7 +46,7 @@ class Connection:
     ) -> None:
         self._files = tempfile.TemporaryDirectory(prefix="hivemask-session-")
         self._log = Path(self._files.name) / "client.log"
-        helper = compile_java(_HELPER.glob("*.java"), [j for j in classpath if j.is_file()])
+        helper = compile_java(_HELPER.glob("*.java"), classpath)
         with self._log.open("w") as log:
             self._process = subprocess.Popen(
                 jdk().command("io.hivemask.jdbc.Helper", [helper, *classpath], flags=flags),
