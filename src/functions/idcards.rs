@@ -1,5 +1,110 @@
-//! ID card fields.
+//! What an ID card's number says about its holder.
 
-use crate::engine::Function;
+use super::kernels::{self, Binding};
+use crate::engine::{Example, Function, Returns};
+use crate::idcard::Id;
+use crate::value::{Digits, clean, fold};
 
-pub const FUNCTIONS: &[Function] = &[];
+pub const FUNCTIONS: &[Function] = &[
+    Function {
+        name: "idcard_valid",
+        value: Some("v"),
+        options: &[],
+        returns: Returns::Boolean,
+        description: "Tells whether an ID has a province, a real date and the right check digit \
+            (GB 11643). An ID of 15 digits has no check digit to test. Residence permits (81, 82, \
+            83) and foreigners' cards (9 and a province) count.",
+        examples: &[
+            Example::gives("11010519491231002x", "true"),
+            Example::gives("110105194912310021", "false"),
+        ],
+        bind: |_, _| {
+            each_id(|id, out| {
+                out.push(id.is_some_and(|id| id.is_valid()).into());
+                Some(())
+            })
+        },
+    },
+    Function {
+        name: "idcard_province",
+        value: Some("v"),
+        options: &[],
+        returns: Returns::Text,
+        description: "The province that issued an ID. NULL unless the value has an ID's shape and \
+            a real date; a wrong check digit is tolerated.",
+        examples: &[Example::gives("530502197207131215", "云南省"), Example::null("E12345678")],
+        bind: |_, _| {
+            each_id(|id, out| {
+                out.extend_from_slice(id.filter(has_birthday)?.province()?.as_bytes());
+                Some(())
+            })
+        },
+    },
+    Function {
+        name: "idcard_birthday",
+        value: Some("v"),
+        options: &[],
+        returns: Returns::Text,
+        description: "The date of birth in an ID, as `yyyy-MM-dd`. NULL unless the value has an \
+            ID's shape and a real date; a wrong check digit is tolerated.",
+        examples: &[
+            Example::gives("530502197207131215", "1972-07-13"),
+            Example::null("530502197202301215"),
+        ],
+        bind: |_, _| {
+            each_id(|id, out| {
+                let [y1, y2, y3, y4, m1, m2, d1, d2] = *id?.birthday()?;
+                out.extend_from_slice(&[y1, y2, y3, y4, b'-', m1, m2, b'-', d1, d2]);
+                Some(())
+            })
+        },
+    },
+    Function {
+        name: "idcard_gender",
+        value: Some("v"),
+        options: &[],
+        returns: Returns::Text,
+        description: "`男` or `女`, from an ID. NULL unless the value has an ID's shape and a real \
+            date; a wrong check digit is tolerated.",
+        examples: &[
+            Example::gives("530502197207131215", "男"),
+            Example::gives("11010519491231002X", "女"),
+        ],
+        bind: |_, _| {
+            each_id(|id, out| {
+                let index = usize::from(id.filter(has_birthday)?.is_male());
+                out.extend_from_slice(&"女男".as_bytes().as_chunks::<3>().0[index]);
+                Some(())
+            })
+        },
+    },
+    Function {
+        name: "idcard_to18",
+        value: Some("v"),
+        options: &[],
+        returns: Returns::Text,
+        description: "Widens an ID of 15 digits to 18, with the century 19 and the check digit. One \
+            of 18 comes back in upper case, and anything else gives NULL.",
+        examples: &[
+            Example::gives("130503670401001", "130503196704010016"),
+            Example::gives("11010519491231002x", "11010519491231002X"),
+        ],
+        bind: |_, _| each_id(|id, out| id.map(|id| out.extend_from_slice(id.as_bytes()))),
+    },
+];
+
+fn has_birthday(id: &Id) -> bool {
+    id.birthday().is_some()
+}
+
+/// `write` gets the value if it has an ID's shape, and appends the result or gives `None` for NULL.
+fn each_id(write: impl Fn(Option<Id>, &mut Vec<u8>) -> Option<()> + Send + 'static) -> Binding {
+    let mut folded = Vec::new();
+    kernels::batch(move |values, column| {
+        for value in values.iter() {
+            let id = Id::read(value)
+                .or_else(|| Id::read(fold(clean(value, &mut Digits::default()), &mut folded)));
+            column.push_with(|out| write(id, out).is_some());
+        }
+    })
+}

@@ -1,5 +1,243 @@
-//! Masks.
+//! Masks, and telling what needs one.
 
-use crate::engine::Function;
+use fearless_simd::{Level, Simd, dispatch};
 
-pub const FUNCTIONS: &[Function] = &[];
+use super::kernels::{self, Binding};
+use crate::engine::{Column, Example, Function, Parameter, ParameterKind, Returns, Values};
+use crate::mask::{self, Mask};
+
+pub const FUNCTIONS: &[Function] = &[
+    Function {
+        name: "replace_sensitive",
+        value: Some("v"),
+        options: &[],
+        returns: Returns::Text,
+        description: "Stars a part of any value. A mobile number loses its middle four digits, `男` \
+            becomes `M` and `女` `F`, and any other single character stays. Two to four characters \
+            keep the first, and a longer value loses its last four. A mobile number, ID, card or \
+            email that this would leave whole gets its typed mask too.",
+        examples: &[
+            Example::gives("13428282152", "134****2152"),
+            Example::gives("男", "M"),
+            Example::gives("叶问", "叶*"),
+            Example::gives("上海普陀区外海110号", "上海普陀区外海****"),
+            Example::gives("13428282152(本人)", "134****2152****"),
+        ],
+        bind: |_, _| masking(mask::Replace::default()),
+    },
+    Function {
+        name: "cut_sensitive",
+        value: Some("v"),
+        options: &[],
+        returns: Returns::Text,
+        description: "Drops the end of any value. Up to four characters keep the first, and a longer \
+            value loses its last four. A mobile number, ID, card or email that this would leave \
+            whole gets its typed mask too.",
+        examples: &[
+            Example::gives("上海普陀区外海110号", "上海普陀区外海"),
+            Example::gives("迪力热巴", "迪"),
+            Example::gives("13428282152(本人)", "134****2152"),
+        ],
+        bind: |_, _| masking(mask::Cut::default()),
+    },
+    Function {
+        name: "mask_name",
+        value: Some("v"),
+        options: &[],
+        returns: Returns::Text,
+        description: "Keeps a name's first character, its spaces and its middle dots. A single \
+            character is starred.",
+        examples: &[
+            Example::gives("张三丰", "张**"),
+            Example::gives("阿依古丽·买买提", "阿***·***"),
+            Example::gives("John Smith", "J*** *****"),
+        ],
+        bind: |_, _| masking(mask::Name),
+    },
+    Function {
+        name: "mask_phone",
+        value: Some("v"),
+        options: &[],
+        returns: Returns::Text,
+        description: "Keeps the first 3 and last 4 digits of a phone number of 7 to 15 digits. \
+            Separators, a leading `+` and China's `86` or `0086` stay too. A short number shows \
+            fewer digits, at the front first, so that at least 4 are starred. Anything but one \
+            number is starred whole.",
+        examples: &[
+            Example::gives("+86 134-2828-2152", "+86 134-****-2152"),
+            Example::gives("021-62345678", "021-****5678"),
+            Example::gives("62345678", "****5678"),
+            Example::gives("找小王", "***"),
+        ],
+        bind: |_, _| masking(mask::Phone),
+    },
+    Function {
+        name: "mask_idcard",
+        value: Some("v"),
+        options: &[],
+        returns: Returns::Text,
+        description: "Keeps the first 3 and last 4 characters of an ID of 15 or 18, and any \
+            separators. Anything else is starred whole.",
+        examples: &[
+            Example::gives("530502197207131215", "530***********1215"),
+            Example::gives("E12345678", "*********"),
+        ],
+        bind: |_, _| masking(mask::IdCard),
+    },
+    Function {
+        name: "mask_bankcard",
+        value: Some("v"),
+        options: &[],
+        returns: Returns::Text,
+        description: "Keeps the first 6 and last 4 digits of a card number of 13 to 19, and any \
+            separators. Anything else is starred whole.",
+        examples: &[Example::gives("6222 0212 3456 7894", "6222 02** **** 7894")],
+        bind: |_, _| masking(mask::BankCard),
+    },
+    Function {
+        name: "mask_email",
+        value: Some("v"),
+        options: &[],
+        returns: Returns::Text,
+        description: "Keeps an address's domain, and the first character of a local part longer \
+            than one. Anything but one address is starred whole.",
+        examples: &[
+            Example::gives("zhangsan@example.com", "z*******@example.com"),
+            Example::gives("z@example.com", "*@example.com"),
+        ],
+        bind: |_, _| masking(mask::Email::default()),
+    },
+    Function {
+        name: "mask_address",
+        value: Some("v"),
+        options: &[],
+        returns: Returns::Text,
+        description: "Keeps the province, city and district or county that an address starts with. \
+            They must be real divisions (GB/T 2260, as at any time since 1995), each within the one \
+            before. A short name such as `上海` counts only where one of its divisions follows.",
+        examples: &[
+            Example::gives("上海市普陀区外海路110号", "上海市普陀区*******"),
+            Example::gives("广东深圳南山区科技园", "广东深圳南山区***"),
+            Example::gives("幸福小区3栋", "******"),
+        ],
+        bind: |_, _| masking(mask::Address::default()),
+    },
+    Function {
+        name: "mask_plate",
+        value: Some("v"),
+        options: &[],
+        returns: Returns::Text,
+        description: "Keeps the first 2 and last 2 characters of a mainland number plate of 7 or \
+            8, and a dot after the first 2. Anything else is starred whole.",
+        examples: &[
+            Example::gives("沪A12345", "沪A***45"),
+            Example::gives("粤B·D12345", "粤B·****45"),
+        ],
+        bind: |_, _| masking(mask::Plate),
+    },
+    Function {
+        name: "mask_ip",
+        value: Some("v"),
+        options: &[],
+        returns: Returns::Text,
+        description: "Keeps the first 16 bits of an IPv4 address, or 32 of an IPv6 one. A port, a \
+            zone and the rest of an X-Forwarded-For list are left out. Anything else is starred \
+            whole.",
+        examples: &[
+            Example::gives("124.236.223.17", "124.236.*.*"),
+            Example::gives("240e:3b7::1", "240e:3b7:*:*:*:*:*:*"),
+        ],
+        bind: |_, _| masking(mask::Ip),
+    },
+    Function {
+        name: "mask_keep",
+        value: Some("v"),
+        options: &[
+            Parameter::required("first", ParameterKind::Count),
+            Parameter::required("last", ParameterKind::Count),
+        ],
+        returns: Returns::Text,
+        description: "Keeps the `first` and `last` characters of any value, and stars those \
+            between. A value no longer than `first + last` is starred whole.",
+        examples: &[
+            Example::gives("ABCDEFG", "AB****G").with(&["2", "1"]),
+            Example::gives("AB", "**").with(&["2", "1"]),
+        ],
+        bind: |options, _| {
+            let count = |index| options.count(index).unwrap_or(0);
+            masking(mask::Keep { first: count(0), last: count(1) })
+        },
+    },
+    Function {
+        name: "mask_text",
+        value: Some("v"),
+        options: &[],
+        returns: Returns::Text,
+        description: "Gives each email, ID, bank card and mobile number in free text its typed \
+            mask. All else stays byte for byte. So that order numbers and timestamps stay, an ID \
+            needs a province and a real date from 1900 on, and a card needs an issuer's prefix and \
+            length and Luhn's check digit. Numbers are found in full width and in groups, but never \
+            inside a longer run of digits, a digest or a UUID. Names and addresses are not found.",
+        examples: &[
+            Example::gives(
+                "请联系13428282152或zhangsan@example.com",
+                "请联系134****2152或z*******@example.com",
+            ),
+            Example::gives("ts=1700000000000", "ts=1700000000000"),
+        ],
+        bind: |_, _| {
+            let mut finder = mask::Finder::default();
+            kernels::batch(move |values, column| {
+                for text in values.iter() {
+                    column.push_with(|out| {
+                        finder.write(text, out);
+                        true
+                    });
+                }
+            })
+        },
+    },
+    Function {
+        name: "pii_kind",
+        value: Some("v"),
+        options: &[],
+        returns: Returns::Text,
+        description: "Tells what a value is: `phone`, `idcard`, `bankcard`, `email`, `ip`, `plate`, \
+            `address`, `text` (it holds something that `mask_text` masks) or NULL. Numbers are \
+            tested as strictly as in `mask_text`. A landline needs its area code set apart, and an \
+            address needs a real division and a street or a door. Names cannot be told.",
+        examples: &[
+            Example::gives("13428282152", "phone"),
+            Example::gives("请联系13428282152", "text"),
+            Example::null("2024-05-22"),
+            Example::null("134****2152"),
+        ],
+        bind: |_, _| {
+            let mut classifier = mask::Classifier::default();
+            kernels::each_cleaned(move |value, out| {
+                classifier.kind(value).map(|kind| out.extend(kind.name().as_bytes())).is_some()
+            })
+        },
+    },
+];
+
+fn masking(mut mask: impl Mask) -> Binding {
+    let level = Level::new();
+    kernels::batch(move |values, column| {
+        dispatch!(level, simd => mask_batch(simd, &mut mask, values, column));
+    })
+}
+
+#[inline(always)]
+fn mask_batch<S: Simd>(simd: S, mask: &mut impl Mask, values: Values<'_>, column: &mut Column) {
+    for span in values.offsets().windows(2) {
+        let (ahead, length) = (&values.data()[span[0] as usize..], (span[1] - span[0]) as usize);
+        column.push_with(
+            #[inline(always)]
+            |out| {
+                mask::write(simd, mask, ahead, length, out);
+                true
+            },
+        );
+    }
+}

@@ -8,19 +8,20 @@ pub mod phone;
 /// The most digits that any of the shapes has.
 pub const MAX_DIGITS: usize = 19;
 
+/// Zero if all eight bytes are ASCII digits. Otherwise its lowest bit lies in the first that is not.
+#[inline(always)]
+pub fn non_digits(word: &[u8; 8]) -> u64 {
+    const EACH: u64 = u64::MAX / 0xFF;
+    // A byte is a digit if, with `0` taken out, it is under 10. Only a byte that is none can carry.
+    let values = u64::from_le_bytes(*word) ^ (EACH * 0x30);
+    (values | values.wrapping_add(EACH * 0x76)) & (EACH * 0x80)
+}
+
 /// Whether every byte is an ASCII digit.
 #[inline(always)]
 pub fn are_digits(bytes: &[u8]) -> bool {
-    const EACH: u64 = u64::MAX / 0xFF;
-    // A byte is a digit if, with `0` taken out, it is under 10. Only a byte that is none can carry.
-    let faults = |word: &[u8; 8]| {
-        let values = u64::from_le_bytes(*word) ^ (EACH * 0x30);
-        (values | values.wrapping_add(EACH * 0x76)) & (EACH * 0x80)
-    };
-    match bytes.last_chunk() {
-        Some(last) => bytes.as_chunks().0.iter().fold(faults(last), |all, w| all | faults(w)) == 0,
-        None => bytes.iter().all(u8::is_ascii_digit),
-    }
+    let Some(last) = bytes.last_chunk() else { return bytes.iter().all(u8::is_ascii_digit) };
+    bytes.as_chunks().0.iter().fold(non_digits(last), |all, word| all | non_digits(word)) == 0
 }
 
 /// The ASCII twin of the character that `bytes` start with, and that character's length, if it is
