@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import re
 import shutil
+import subprocess
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,16 +29,22 @@ def join(classpath: Iterable[Word]) -> str:
     return os.pathsep.join(map(str, classpath))
 
 
+@functools.cache
+def _version(java: Path) -> int:
+    banner = subprocess.run([java, "-version"], capture_output=True, text=True).stderr
+    found = re.search(r'version "(?:1\.)?(\d+)', banner)
+    if not found:
+        raise LabError(f"{java} -version says: {banner}")
+    return int(found[1])
+
+
 @dataclass(frozen=True)
 class Jdk:
     home: Path
 
     @property
     def version(self) -> int:
-        found = re.search(r'JAVA_VERSION="(?:1\.)?(\d+)', (self.home / "release").read_text())
-        if not found:
-            raise LabError(f"{self.home}/release names no Java version")
-        return int(found[1])
+        return _version(self.java)
 
     @property
     def java(self) -> Path:
@@ -73,9 +81,9 @@ def jdk(version: int | None = None) -> Jdk:
         return default
     if home := os.environ.get(f"JAVA{version}_HOME"):
         return Jdk(Path(home))
-    for release in sorted(Path("/usr/lib/jvm").glob("*/release")):
-        if Jdk(release.parent).version == version:
-            return Jdk(release.parent)
+    for java in sorted(Path("/usr/lib/jvm").glob(f"*{version}*/bin/java")):
+        if _version(java) == version:
+            return Jdk(java.parents[1])
 
     def install(folder: Path) -> None:
         if not shutil.which("micromamba"):
@@ -84,7 +92,7 @@ def jdk(version: int | None = None) -> Jdk:
         run(["micromamba", "create", "-y", "-p", folder / "env", *channel, f"openjdk={version}"])
 
     env = cached("jdk", str(version), install) / "env"
-    return Jdk(env if (env / "release").exists() else env / "lib" / "jvm")
+    return Jdk((env / "bin" / "java").resolve().parents[1])
 
 
 def compile_java(sources: Iterable[Path], classpath: Sequence[Word] = ()) -> Path:
