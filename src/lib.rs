@@ -21,6 +21,7 @@ mod testing;
 pub mod value;
 
 pub use error::{Error, ErrorKind, Result};
+pub use ffi::hide_panic_messages;
 
 /// The release that this build belongs to.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

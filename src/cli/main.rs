@@ -19,6 +19,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    hivemask::hide_panic_messages();
     let outcome = match Command::parse() {
         Command::Cluster(command) => cluster::run(command),
         Command::Filter(args) => filter::run(args),

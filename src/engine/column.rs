@@ -93,10 +93,11 @@ impl Column {
         Values::from_parts(&self.data, &self.offsets)
     }
 
-    /// The bytes of all the values, for a kernel that finishes them in a second pass.
+    /// The bytes, offsets and NULL rows, for a kernel that fills a whole batch its own way.
+    /// It must leave the last offset at the end of the bytes.
     #[inline]
-    pub fn data_mut(&mut self) -> &mut [u8] {
-        &mut self.data
+    pub fn parts_mut(&mut self) -> (&mut Vec<u8>, &mut Vec<u32>, &mut Vec<u32>) {
+        (&mut self.data, &mut self.offsets, &mut self.nulls)
     }
 
     /// The rows that are NULL, ascending.

@@ -14,5 +14,5 @@ pub use batch::{Batch, Cells};
 pub use bound::{Bound, Kernel, MAX_BATCH_BYTES, MAX_VALUE_BYTES};
 pub use column::{Column, Output};
 pub use function::{Example, Function, Options, Parameter, ParameterKind, Presence, Returns};
-pub use site::{BuiltInDatabase, FileInfo, Files, LocalFiles, Site};
+pub use site::{BuiltInDatabase, DEFAULT_HOME, FileInfo, Files, LocalFiles, Site};
 pub use values::Values;

@@ -8,6 +8,9 @@ use std::time::UNIX_EPOCH;
 
 use crate::{Error, Result};
 
+/// Where keys and IP databases are kept unless a host says otherwise.
+pub const DEFAULT_HOME: &str = "/apps/hivemask";
+
 /// What tells one version of a file from another.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct FileInfo {

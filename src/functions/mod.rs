@@ -47,12 +47,19 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     candidates.into_iter().min_by_key(|other| strsim::osa_distance(&name, &other.to_lowercase()))
 }
 
+/// The Java class that Hive loads, such as `io.hivemask.udf.ReplaceSensitive`.
+pub fn class_name(function: &Function) -> String {
+    let words = function.name.split('_').map(|word| word[..1].to_uppercase() + &word[1..]);
+    format!("io.hivemask.udf.{}", words.collect::<String>())
+}
+
 /// The whole registry as JSON, for the programs that generate code and docs from it.
 pub fn describe() -> String {
     let entries = FAMILIES.iter().flat_map(|(family, functions)| {
         functions.iter().map(move |function| {
             let mut entry = serde_json::json!(function);
             entry["family"] = (*family).into();
+            entry["class"] = class_name(function).into();
             entry["signature"] = function.signature().into();
             entry
         })

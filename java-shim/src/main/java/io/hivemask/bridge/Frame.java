@@ -1,0 +1,46 @@
+package io.hivemask.bridge;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
+
+/** A direct buffer that both sides of JNI can see. src/ffi/jni/frame.rs gives the layouts. */
+final class Frame {
+  private static final int SMALLEST = 1 << 10;
+  private static final int LARGE = 16 << 20;
+
+  final long address;
+  final int capacity;
+  private final ByteBuffer bytes;
+  private final IntBuffer words;
+
+  Frame(int size) {
+    capacity = capacityFor(size);
+    bytes = ByteBuffer.allocateDirect(capacity).order(ByteOrder.nativeOrder());
+    words = bytes.asIntBuffer();
+    address = Call.address(bytes);
+  }
+
+  /** Whether a buffer can stay. One that a huge value grew goes once small values follow. */
+  static boolean suits(int capacity, int size) {
+    return size <= capacity && (capacity <= LARGE || size >= capacity / 64);
+  }
+
+  static int capacityFor(int size) {
+    return Math.max(SMALLEST, size < LARGE ? size + size / 2 : size);
+  }
+
+  ByteBuffer bytesAt(int position) {
+    bytes.position(position);
+    return bytes;
+  }
+
+  IntBuffer wordsAt(int index) {
+    words.position(index);
+    return words;
+  }
+
+  int word(int index) {
+    return words.get(index);
+  }
+}

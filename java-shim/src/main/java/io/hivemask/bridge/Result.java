@@ -1,0 +1,64 @@
+package io.hivemask.bridge;
+
+/** The columns that a batch gave, valid until its call evaluates again. */
+public final class Result {
+  private static final int HEADER_WORDS = 6;
+
+  private Frame frame;
+  private int rows;
+  private int nulls;
+  private int skipped;
+  private byte[] bytes = {};
+
+  Result() {}
+
+  void readFrom(Frame source) {
+    frame = source;
+    rows = source.word(0);
+    nulls = source.word(3);
+    skipped = source.word(4);
+    int words = HEADER_WORDS + 2 * rows * source.word(1) + source.word(2);
+    int size = source.word(5);
+    if (!Frame.suits(bytes.length, size)) {
+      bytes = new byte[Frame.capacityFor(size)];
+    }
+    source.bytesAt(Integer.BYTES * words).get(bytes, 0, size);
+  }
+
+  public int rows() {
+    return rows;
+  }
+
+  public boolean hasNulls() {
+    return nulls > 0;
+  }
+
+  /** How many inputs a table function could not read. */
+  public int skipped() {
+    return skipped;
+  }
+
+  /** The bytes of every column. */
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  /** Leaves {@link #bytes} to whoever refers to them: the next result gets an array of its own. */
+  public void releaseBytes() {
+    bytes = new byte[0];
+  }
+
+  public int start(int column, int row) {
+    return frame.word(HEADER_WORDS + 2 * rows * column + row);
+  }
+
+  /** Negative for NULL. */
+  public int length(int column, int row) {
+    return frame.word(HEADER_WORDS + 2 * rows * column + rows + row);
+  }
+
+  /** Copies the start and length of every row of a column. */
+  public void copySpans(int column, int[] starts, int[] lengths) {
+    frame.wordsAt(HEADER_WORDS + 2 * rows * column).get(starts, 0, rows).get(lengths, 0, rows);
+  }
+}

@@ -1,0 +1,141 @@
+package io.hivemask.hive;
+
+import java.lang.reflect.Field;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import org.apache.hadoop.hive.common.type.HiveChar;
+import org.apache.hadoop.hive.ql.exec.vector.VectorExpressionDescriptor;
+import org.apache.hadoop.hive.ql.exec.vector.VectorExpressionDescriptor.ArgumentType;
+import org.apache.hadoop.hive.ql.exec.vector.VectorExpressionDescriptor.InputExpressionType;
+import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
+import org.apache.hadoop.hive.ql.exec.vector.expressions.VectorExpression;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
+
+/**
+ * A scalar function, a batch at a time. There is a generated subclass for each number of options.
+ *
+ * <p>The base class differs between Hive 2.3, 3.1 and 4.x. This one links to all three by calling
+ * only the constructor that they share, and by defining what any of them leaves abstract.
+ */
+public abstract class BatchFunction extends VectorExpression {
+  private static final long serialVersionUID = 1L;
+
+  /** From 4.0 on these two are the truth, because window functions rewrite them. */
+  private static final Field INPUT_COLUMNS = publicFieldOrNull("inputColumnNum");
+
+  private static final Field OUTPUT_COLUMN = publicFieldOrNull("outputColumnNum");
+
+  /** Before 3.0 an expression cannot tell BOOLEAN from BIGINT, so it takes only text. */
+  private static final boolean KNOWS_TYPES =
+      Arrays.stream(VectorExpression.class.getMethods())
+          .anyMatch(method -> method.getName().equals("getInputTypeInfos"));
+
+  private int inputColumn = -1;
+  private int outputColumn = -1;
+  private Plan plan;
+  private transient ColumnEvaluator evaluator;
+
+  protected abstract Entry entry();
+
+  protected abstract int optionCount();
+
+  /** Called by the constructor that Hive uses while it compiles a query. */
+  protected final void compile(int input, int output, Object... constants) {
+    inputColumn = input;
+    outputColumn = output;
+    if (OUTPUT_COLUMN != null) {
+      try {
+        INPUT_COLUMNS.set(this, new int[] {input, -1, -1});
+        OUTPUT_COLUMN.setInt(this, output);
+      } catch (IllegalAccessException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+    plan = new Plan(entry(), Arrays.stream(constants).map(BatchFunction::text).toArray(String[]::new));
+  }
+
+  @Override
+  public void evaluate(VectorizedRowBatch batch) throws HiveException {
+    if (batch.size == 0) {
+      return;
+    }
+    if (childExpressions != null) {
+      evaluateChildren(batch);
+    }
+    if (evaluator == null || !evaluator.belongsToThisThread()) {
+      evaluator = new ColumnEvaluator(plan.bind(), inputType(), inputColumn());
+      outputColumn = getOutputColumnNum();
+    }
+    evaluator.evaluate(batch, batch.cols[outputColumn]);
+  }
+
+  @Override
+  public VectorExpressionDescriptor.Descriptor getDescriptor() {
+    VectorExpressionDescriptor.Builder builder =
+        new VectorExpressionDescriptor.Builder()
+            .setMode(VectorExpressionDescriptor.Mode.PROJECTION)
+            .setNumArguments(1 + optionCount())
+            .setArgumentType(0, KNOWS_TYPES ? ArgumentType.ALL_FAMILY : ArgumentType.STRING_FAMILY)
+            .setInputExpressionType(0, InputExpressionType.COLUMN);
+    for (int i = 1; i <= optionCount(); i++) {
+      builder.setArgumentType(i, ArgumentType.ALL_FAMILY);
+      builder.setInputExpressionType(i, InputExpressionType.SCALAR);
+    }
+    return builder.build();
+  }
+
+  @Override
+  public int getOutputColumnNum() {
+    return OUTPUT_COLUMN == null ? outputColumn : (int) read(OUTPUT_COLUMN);
+  }
+
+  /** For Hive 2.3. */
+  public int getOutputColumn() {
+    return outputColumn;
+  }
+
+  /** For Hive 2.3. */
+  public String getOutputType() {
+    return entry().returns == Entry.Returns.BOOLEAN ? "boolean" : "string";
+  }
+
+  @Override
+  public String vectorExpressionParameters() {
+    return "col " + inputColumn();
+  }
+
+  private int inputColumn() {
+    return INPUT_COLUMNS == null ? inputColumn : ((int[]) read(INPUT_COLUMNS))[0];
+  }
+
+  private TypeInfo inputType() {
+    return KNOWS_TYPES ? getInputTypeInfos()[0] : TypeInfoFactory.stringTypeInfo;
+  }
+
+  private Object read(Field field) {
+    try {
+      return field.get(this);
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static String text(Object constant) {
+    if (constant instanceof byte[]) {
+      return new String((byte[]) constant, StandardCharsets.UTF_8);
+    }
+    return constant instanceof HiveChar
+        ? ((HiveChar) constant).getStrippedValue()
+        : constant.toString();
+  }
+
+  private static Field publicFieldOrNull(String name) {
+    try {
+      return VectorExpression.class.getField(name);
+    } catch (NoSuchFieldException e) {
+      return null;
+    }
+  }
+}

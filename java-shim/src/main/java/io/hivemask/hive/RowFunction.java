@@ -1,0 +1,75 @@
+package io.hivemask.hive;
+
+import io.hivemask.bridge.Call;
+import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
+import org.apache.hadoop.io.BooleanWritable;
+import org.apache.hadoop.io.Text;
+
+/** A scalar function, a row at a time. */
+public abstract class RowFunction extends GenericUDF {
+  private static final byte[] NO_VALUE = {};
+
+  private Plan plan;
+  private transient ValueReader value;
+  private transient Call call;
+  private transient Text text;
+  private transient BooleanWritable truth;
+
+  protected abstract Entry entry();
+
+  @Override
+  public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
+    Arguments arguments = new Arguments(entry(), inspectors, plan);
+    plan = arguments.plan;
+    value = arguments.value;
+    call = null;
+    if (entry().returns == Entry.Returns.BOOLEAN) {
+      truth = new BooleanWritable();
+      return PrimitiveObjectInspectorFactory.writableBooleanObjectInspector;
+    }
+    text = new Text();
+    return PrimitiveObjectInspectorFactory.writableStringObjectInspector;
+  }
+
+  @Override
+  public Object evaluate(DeferredObject[] arguments) throws HiveException {
+    if (value != null && !value.read(arguments[0].get())) {
+      return null;
+    }
+    // HiveServer2 may fetch one result from several threads in turn.
+    if (call == null || !call.belongsToThisThread()) {
+      call = plan.bind();
+    }
+    int length =
+        value == null ? call.evaluate(NO_VALUE, 0, 0) : call.evaluate(value.bytes, 0, value.length);
+    if (length < 0) {
+      return null;
+    }
+    if (truth != null) {
+      truth.set(call.row()[0] != 0);
+      return truth;
+    }
+    text.set(call.row(), 0, length);
+    return text;
+  }
+
+  @Override
+  public void copyToNewInstance(Object other) throws UDFArgumentException {
+    super.copyToNewInstance(other);
+    ((RowFunction) other).plan = plan;
+  }
+
+  @Override
+  public String getUdfName() {
+    return entry().name;
+  }
+
+  @Override
+  public String getDisplayString(String[] children) {
+    return entry().name + "(" + String.join(", ", children) + ")";
+  }
+}

@@ -1,0 +1,91 @@
+package io.hivemask.hive;
+
+import io.hivemask.bridge.Call;
+import io.hivemask.bridge.Result;
+import io.hivemask.bridge.Texts;
+import java.util.Arrays;
+import java.util.Collections;
+import org.apache.hadoop.hive.ql.exec.MapredContext;
+import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDTF;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
+import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
+import org.apache.hadoop.io.Text;
+
+/** A table function. Hive hands it one row at a time. */
+public abstract class TableFunction extends GenericUDTF {
+  private Plan plan;
+  private transient ValueReader value;
+  private transient Call call;
+  private transient Texts input;
+  private transient Text[] texts;
+  private transient Object[] row;
+
+  protected abstract Entry entry();
+
+  /** The one overload that every Hive and Spark reaches. */
+  @Override
+  @SuppressWarnings("deprecation")
+  public StructObjectInspector initialize(ObjectInspector[] inspectors)
+      throws UDFArgumentException {
+    Arguments arguments = new Arguments(entry(), inspectors, plan);
+    plan = arguments.plan;
+    value = arguments.value;
+    call = null;
+    input = new Texts();
+    texts = new Text[arguments.columns.length];
+    Arrays.setAll(texts, column -> new Text());
+    row = new Object[texts.length];
+    return ObjectInspectorFactory.getStandardStructObjectInspector(
+        Arrays.asList(arguments.columns),
+        Collections.nCopies(
+            texts.length, PrimitiveObjectInspectorFactory.writableStringObjectInspector));
+  }
+
+  @Override
+  public void process(Object[] arguments) throws HiveException {
+    if (!value.read(arguments[0])) {
+      return;
+    }
+    if (call == null || !call.belongsToThisThread()) {
+      call = plan.bind();
+    }
+    input.add(value.bytes, 0, value.length);
+    Result result = call.evaluate(input);
+    if (result.skipped() > 0) {
+      countSkipped();
+    }
+    for (int index = 0; index < result.rows(); index++) {
+      for (int column = 0; column < row.length; column++) {
+        int length = result.length(column, index);
+        Text text = length < 0 ? null : texts[column];
+        if (text != null) {
+          text.set(result.bytes(), result.start(column, index), length);
+        }
+        // Skipping a store that changes nothing skips the collector's write barrier.
+        if (row[column] != text) {
+          row[column] = text;
+        }
+      }
+      forward(row);
+    }
+  }
+
+  private void countSkipped() {
+    MapredContext task = MapredContext.get();
+    if (task != null && task.getReporter() != null) {
+      task.getReporter().incrCounter("hivemask", "SKIPPED_DOCUMENTS", 1);
+    }
+  }
+
+  @Override
+  public void close() {}
+
+  @Override
+  public String toString() {
+    return entry().name;
+  }
+}

@@ -1,0 +1,1 @@
+"""The build's own steps. The Makefile runs them as modules."""

@@ -1,0 +1,104 @@
+"""Writes the Java class of each registry entry."""
+
+import json
+
+from scripts.registry import Function, example_call, example_result
+
+CLASS = """\
+// Generated from the registry in src/functions.
+package {package};
+
+import io.hivemask.hive.Entry;
+import org.apache.hadoop.hive.ql.exec.Description;
+
+@Description(name = "{name}", value = {summary}, extended = {details})
+{annotations}
+public final class {simple_name} extends io.hivemask.hive.{base} {{
+  private static final Entry ENTRY =
+      new Entry("{name}", Entry.Returns.{returns}, {takes_value}, {reads_files});
+
+  @Override
+  protected Entry entry() {{
+    return ENTRY;
+  }}
+{batch_classes}}}
+"""
+
+# Hive wants a constructor without arguments and exactly one other, so each shape has a class.
+BATCH_CLASS = """
+  public static final class Batch{count} extends io.hivemask.hive.BatchFunction {{
+    private static final long serialVersionUID = 1L;
+
+    public Batch{count}() {{}}
+
+    public Batch{count}(int input, {parameters}int output) {{
+      compile(input, output{arguments});
+    }}
+
+    @Override
+    protected Entry entry() {{
+      return ENTRY;
+    }}
+
+    @Override
+    protected int optionCount() {{
+      return {count};
+    }}
+  }}
+"""
+
+MOST_VECTORIZED_OPTIONS = 2
+
+
+def reads_files(function: Function) -> bool:
+    kinds = {parameter["kind"] for parameter in function["options"]}
+    return function["value"] is None or bool(kinds & {"key", "database", "rules"})
+
+
+def batch_shapes(function: Function) -> range:
+    """The numbers of options that get a vector expression. Hive folds a call with no value."""
+    if function["value"] is None or function["returns"] == "table":
+        return range(0)
+    required = sum(parameter["presence"] == "required" for parameter in function["options"])
+    return range(required, min(len(function["options"]), MOST_VECTORIZED_OPTIONS) + 1)
+
+
+def batch_class(count: int) -> str:
+    return BATCH_CLASS.format(
+        count=count,
+        parameters="".join(f"Object option{index}, " for index in range(count)),
+        arguments="".join(f", option{index}" for index in range(count)),
+    )
+
+
+def source(function: Function) -> str:
+    package, simple_name = function["class"].rsplit(".", 1)
+    shapes = batch_shapes(function)
+    annotations = []
+    if reads_files(function):
+        # Keeps the query out of the results cache, which would outlive a replaced key or database.
+        annotations.append("@org.apache.hadoop.hive.ql.udf.UDFType(runtimeConstant = true)")
+    if shapes:
+        classes = ", ".join(f"{simple_name}.Batch{count}.class" for count in shapes)
+        annotation = "org.apache.hadoop.hive.ql.exec.vector.VectorizedExpressions"
+        annotations.append(f"@{annotation}({{{classes}}})")
+    summary, _, rest = " ".join(function["description"].split()).partition(". ")
+    examples = [
+        f"  > SELECT {example_call(function, example)};\n  {example_result(example)}"
+        for example in function["examples"]
+    ]
+    details = [rest] * bool(rest) + ["Examples:"] * bool(examples) + examples
+    return CLASS.format(
+        package=package,
+        name=function["name"],
+        simple_name=simple_name,
+        # A JSON string is a Java string too.
+        summary=json.dumps(f"{function['signature']} - {summary.rstrip('.')}."),
+        details=json.dumps("\n".join(details)),
+        annotations="\n".join(annotations),
+        base="TableFunction" if function["returns"] == "table" else "RowFunction",
+        returns=function["returns"].upper(),
+        takes_value=json.dumps(function["value"] is not None),
+        reads_files=json.dumps(reads_files(function)),
+        batch_classes="".join(map(batch_class, shapes)),
+    )

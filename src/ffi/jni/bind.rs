@@ -1,0 +1,90 @@
+//! The native methods that check, bind and free a call. They run once a query, so they may use
+//! Java strings; values never do.
+
+use jni::JNIEnv;
+use jni::objects::{JClass, JObject, JObjectArray, JString};
+use jni::sys::jlong;
+
+use super::host::{JavaHost, optional_strings, string, strings};
+use super::{arguments, entry, handles};
+use crate::engine::{Bound, Site};
+use crate::ffi::guard::inject_fault;
+use crate::{Result, functions, lines};
+
+pub extern "system" fn check<'local>(
+    mut env: JNIEnv<'local>,
+    _: JClass,
+    name: JString,
+    types: JObjectArray,
+    constants: JObjectArray,
+) -> JObjectArray<'local> {
+    entry(&mut env, |env| {
+        let function = functions::find(&string(env, &name)?)?;
+        let constants = optional_strings(env, &constants)?;
+        constants.iter().flatten().for_each(|text| inject_fault("check", text.as_bytes()));
+        let columns = arguments::check(function, &strings(env, &types)?, &constants)?;
+        let array =
+            env.new_object_array(columns.len() as i32, "java/lang/String", JObject::null())?;
+        for (index, column) in (0..).zip(columns) {
+            let column = env.auto_local(env.new_string(column)?);
+            env.set_object_array_element(&array, index, column)?;
+        }
+        Ok(array)
+    })
+}
+
+/// The call's note is the fingerprints of the keys that it read.
+pub extern "system" fn function(
+    mut env: JNIEnv,
+    call: JObject,
+    name: JString,
+    options: JObjectArray,
+    home: JString,
+    host: JObject,
+) -> jlong {
+    entry(&mut env, |env| {
+        let (name, options, home) =
+            (string(env, &name)?, strings(env, &options)?, string(env, &home)?);
+        options.iter().for_each(|option| inject_fault("bind", option.as_bytes()));
+        let (bound, note) = {
+            let host = JavaHost::new(env, &host);
+            let built_in_database = || host.built_in_database();
+            let site = Site::new(&home, &host, &built_in_database);
+            (functions::bind(&name, &options, &site)?, site.fingerprints.take().join(","))
+        };
+        hand_over(env, &call, bound, &note)
+    })
+}
+
+/// The call's note says what will happen to each field.
+pub extern "system" fn interceptor(
+    mut env: JNIEnv,
+    call: JObject,
+    keys: JObjectArray,
+    values: JObjectArray,
+    host: JObject,
+) -> jlong {
+    entry(&mut env, |env| {
+        let settings: Vec<_> =
+            strings(env, &keys)?.into_iter().zip(strings(env, &values)?).collect();
+        settings.iter().for_each(|(_, value)| inject_fault("bind", value.as_bytes()));
+        let (bound, note) = {
+            let host = JavaHost::new(env, &host);
+            lines::flume::bind(&settings, &|| host.built_in_database())?
+        };
+        hand_over(env, &call, bound, &note)
+    })
+}
+
+pub extern "system" fn free(mut env: JNIEnv, _: JObject, handle: jlong) {
+    entry(&mut env, |_| {
+        handles::free(handle);
+        Ok(())
+    })
+}
+
+fn hand_over(env: &mut JNIEnv, call: &JObject, bound: Bound, note: &str) -> Result<jlong> {
+    let note = env.new_string(note)?;
+    env.set_field(call, "note", "Ljava/lang/String;", (&note).into())?;
+    handles::keep(env, call, bound)
+}

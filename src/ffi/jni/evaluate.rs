@@ -1,0 +1,91 @@
+//! The native methods on the hot path. They take addresses, and make no call back into the JVM.
+//!
+//! They are private to `Call`, which passes its own handle and the addresses and sizes of two
+//! distinct direct buffers that it holds. The JVM keeps the receiver, and so all three, alive.
+
+use std::{ptr, slice};
+
+use jni::JNIEnv;
+use jni::objects::{JByteBuffer, JClass, JObject};
+use jni::sys::{jboolean, jint, jlong};
+
+use super::{entry, frame, handles};
+use crate::engine::{Cells, Values};
+use crate::ffi::guard::inject_fault;
+
+pub extern "system" fn address(mut env: JNIEnv, _: JClass, buffer: JByteBuffer) -> jlong {
+    entry(&mut env, |env| Ok(env.get_direct_buffer_address(&buffer)?.expose_provenance() as jlong))
+}
+
+pub extern "system" fn row(
+    mut env: JNIEnv,
+    _: JObject,
+    handle: jlong,
+    length: jint,
+    input: jlong,
+    size: jint,
+    output: jlong,
+    capacity: jint,
+) -> jint {
+    entry(&mut env, |_| {
+        // SAFETY: see the module's head.
+        let (bound, input, output) =
+            unsafe { (handles::borrow(handle)?, buffer(input, size), buffer(output, capacity)) };
+        let offsets = [0, length as u32];
+        let value = Values::new(input, &offsets)?;
+        inject_fault("evaluate", value.bytes());
+        Ok(frame::write_row(bound.evaluate_values(value)?, output))
+    })
+}
+
+pub extern "system" fn batch(
+    mut env: JNIEnv,
+    _: JObject,
+    handle: jlong,
+    kind: jint,
+    rows: jint,
+    input: jlong,
+    size: jint,
+    output: jlong,
+    capacity: jint,
+) -> jint {
+    entry(&mut env, |_| {
+        // SAFETY: see the module's head.
+        let (bound, input, output) =
+            unsafe { (handles::borrow(handle)?, buffer(input, size), buffer(output, capacity)) };
+        let batch = frame::read(kind, rows.max(0) as usize, input)?;
+        if let Cells::Text(values) = batch.cells {
+            inject_fault("evaluate", values.bytes());
+        }
+        frame::write(bound.evaluate(batch)?, output)
+    })
+}
+
+/// Writes the last result again, into a buffer that has been grown to fit it.
+pub extern "system" fn copy_result(
+    mut env: JNIEnv,
+    _: JObject,
+    handle: jlong,
+    as_row: jboolean,
+    output: jlong,
+    capacity: jint,
+) {
+    entry(&mut env, |_| {
+        // SAFETY: see the module's head.
+        let (bound, output) = unsafe { (handles::borrow(handle)?, buffer(output, capacity)) };
+        if as_row != 0 {
+            Ok(frame::write_row(bound.output(), output))
+        } else {
+            frame::write(bound.output(), output)
+        }
+    });
+}
+
+/// # Safety
+/// A live direct buffer of at least `size` bytes starts at `address`, and nothing else uses it.
+#[inline(always)]
+unsafe fn buffer<'a>(address: jlong, size: jint) -> &'a mut [u8] {
+    let start = ptr::with_exposed_provenance_mut(address as usize);
+    // SAFETY: see above. Java zeroes a direct buffer, so every byte is initialised.
+    unsafe { slice::from_raw_parts_mut(start, size.max(0) as usize) }
+}

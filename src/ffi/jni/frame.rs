@@ -1,0 +1,89 @@
+//! How a batch lies in the two direct buffers. `Call.java` and `Result.java` are the other side.
+//!
+//! Java leaves NULLs out of the input. Numbers are in the machine's byte order.
+//!
+//! - Text in: `rows + 1` offsets, then the bytes. Integers and dates in: the numbers.
+//! - Out: the header (rows, columns, row offsets, NULLs, skipped inputs, bytes); each column's
+//!   starts, then its lengths, with -1 for NULL; a table function's row offsets; the bytes.
+//!   Starts and lengths are what Hive's vectors hold, so Java can copy them in bulk.
+
+use crate::engine::{Batch, Cells, Output, Values};
+use crate::{Error, Result};
+
+const TEXT: i32 = 0;
+const INTEGERS: i32 = 1;
+const DATES: i32 = 2;
+const HEADER_WORDS: usize = 6;
+
+#[inline]
+pub fn read(kind: i32, rows: usize, frame: &[u8]) -> Result<Batch<'_>> {
+    let cells = match kind {
+        TEXT => {
+            let (offsets, data) = split_numbers(frame, rows + 1)?;
+            Cells::Text(Values::new(data, offsets)?)
+        }
+        INTEGERS => Cells::Integers(split_numbers(frame, rows)?.0),
+        DATES => Cells::Dates(split_numbers(frame, rows)?.0),
+        _ => return Err(malformed()),
+    };
+    Ok(Batch { cells, validity: None })
+}
+
+#[inline]
+fn split_numbers<T: bytemuck::Pod>(frame: &[u8], count: usize) -> Result<(&[T], &[u8])> {
+    let (numbers, rest) = frame.split_at_checked(count * size_of::<T>()).ok_or_else(malformed)?;
+    Ok((bytemuck::try_cast_slice(numbers).map_err(|_| malformed())?, rest))
+}
+
+#[cold]
+fn malformed() -> Error {
+    Error::input("a batch's frame is malformed")
+}
+
+/// Writes the output if it fits, and returns its size either way.
+#[inline]
+pub fn write(output: &Output, frame: &mut [u8]) -> Result<i32> {
+    let Output { columns, row_offsets, skipped } = output;
+    let rows = output.column().len();
+    let word_count = HEADER_WORDS + 2 * rows * columns.len() + row_offsets.len();
+    let byte_count: usize = columns.iter().map(|column| column.values().data().len()).sum();
+    let size = i32::try_from(4 * word_count + byte_count)
+        .map_err(|_| Error::input("the result of one batch is over the limit of 2 GiB"))?;
+    let Some(frame) = frame.get_mut(..size as usize) else { return Ok(size) };
+
+    let (words, bytes) = frame.split_at_mut(4 * word_count);
+    let words: &mut [u32] = bytemuck::try_cast_slice_mut(words).map_err(|_| malformed())?;
+    let (header, mut words) = words.split_at_mut(HEADER_WORDS);
+    let nulls = columns.iter().map(|column| column.nulls().len()).sum();
+    let counts = [rows, columns.len(), row_offsets.len(), nulls, *skipped as usize, byte_count];
+    header.copy_from_slice(&counts.map(|count| count as u32));
+
+    let mut base = 0;
+    for column in columns {
+        let (data, offsets) = (column.values().data(), column.values().offsets());
+        let (starts, lengths);
+        (starts, words) = words.split_at_mut(rows);
+        (lengths, words) = words.split_at_mut(rows);
+        for ((start, length), (from, to)) in
+            starts.iter_mut().zip(&mut *lengths).zip(offsets.iter().zip(&offsets[1..]))
+        {
+            (*start, *length) = (base as u32 + from, to - from);
+        }
+        column.nulls().iter().for_each(|&row| lengths[row as usize] = u32::MAX);
+        bytes[base..][..data.len()].copy_from_slice(data);
+        base += data.len();
+    }
+    words.copy_from_slice(row_offsets);
+    Ok(size)
+}
+
+/// Writes just the bytes of a batch of one if they fit, and returns their size, or -1 for NULL.
+#[inline(always)]
+pub fn write_row(output: &Output, frame: &mut [u8]) -> i32 {
+    let column = output.column();
+    let value = column.values().data();
+    if let Some(frame) = frame.get_mut(..value.len()) {
+        frame.copy_from_slice(value);
+    }
+    if column.nulls().is_empty() { value.len() as i32 } else { -1 }
+}

@@ -1,0 +1,77 @@
+//! JNI: the native methods of `io.hivemask.bridge.Call`.
+//!
+//! Every Hive session has its own `Call` class, and all of them share one copy of this library.
+//! So nothing here caches a class, and methods are registered on each class, not found by name.
+
+mod arguments;
+mod bind;
+mod evaluate;
+mod frame;
+mod handles;
+mod host;
+
+use std::ffi::c_void;
+
+use jni::objects::JClass;
+use jni::{JNIEnv, NativeMethod};
+
+use super::guard::{Fault, guarded, hide_panic_messages};
+use crate::{Error, Result};
+
+/// Gives a session's `Call` class its native methods.
+#[unsafe(no_mangle)]
+extern "system" fn Java_io_hivemask_bridge_Registrar_register(
+    mut env: JNIEnv,
+    _: JClass,
+    class: JClass,
+) {
+    const STRING: &str = "Ljava/lang/String;";
+    const HOST: &str = "Lio/hivemask/bridge/Host;";
+    entry(&mut env, |env| {
+        hide_panic_messages();
+        let methods = [
+            ("check", format!("({STRING}[{STRING}[{STRING})[{STRING}"), bind::check as *mut c_void),
+            ("bindFunction", format!("({STRING}[{STRING}{STRING}{HOST})J"), bind::function as _),
+            ("bindInterceptor", format!("([{STRING}[{STRING}{HOST})J"), bind::interceptor as _),
+            ("free", "(J)V".to_owned(), bind::free as _),
+            ("address", "(Ljava/nio/ByteBuffer;)J".to_owned(), evaluate::address as _),
+            ("evaluateRow", "(JIJIJI)I".to_owned(), evaluate::row as _),
+            ("evaluateBatch", "(JIIJIJI)I".to_owned(), evaluate::batch as _),
+            ("copyResult", "(JZJI)V".to_owned(), evaluate::copy_result as _),
+        ];
+        let methods = methods.map(|(name, sig, fn_ptr)| NativeMethod {
+            name: name.into(),
+            sig: sig.into(),
+            fn_ptr,
+        });
+        Ok(env.register_native_methods(class, &methods)?)
+    })
+}
+
+/// Runs a native method's body. An error or a panic becomes a Java exception.
+#[inline(always)]
+fn entry<'local, T: Default>(
+    env: &mut JNIEnv<'local>,
+    body: impl FnOnce(&mut JNIEnv<'local>) -> Result<T>,
+) -> T {
+    guarded(|| body(env)).unwrap_or_else(|fault| {
+        throw(env, &fault);
+        T::default()
+    })
+}
+
+#[cold]
+fn throw(env: &mut JNIEnv, fault: &Fault) {
+    // An exception that is already pending, such as OutOfMemoryError, is the better cause. If
+    // throwing fails, the JVM has raised one of its own.
+    if env.exception_check().is_ok_and(|pending| !pending) {
+        let message = format!("hivemask: {}", fault.message());
+        let _ = env.throw_new("io/hivemask/bridge/HivemaskException", message);
+    }
+}
+
+impl From<jni::errors::Error> for Error {
+    fn from(error: jni::errors::Error) -> Self {
+        Self::setup(format!("a call into Java failed: {error}"))
+    }
+}
