@@ -1,8 +1,11 @@
 //! Why a command failed: one sentence for people, and an exit code for schedulers.
 
-use std::fmt;
+use std::path::Path;
+use std::{fmt, io};
 
 use hivemask::ErrorKind;
+
+pub type Result<T> = std::result::Result<T, Failure>;
 
 /// The exit codes, which `docs/cli.md` promises.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +18,14 @@ pub enum Exit {
     Setup = 3,
     /// The input does not fit.
     Input = 4,
+    /// HiveServer2 cannot be reached, refused the login, or went away.
+    Connection = 5,
+    /// A safeguard stopped the command before it changed anything.
+    Refused = 6,
+    /// Another run is at work on the same table.
+    Busy = 7,
+    /// Ctrl-C or SIGTERM.
+    Interrupted = 130,
 }
 
 #[derive(Debug)]
@@ -26,6 +37,15 @@ pub struct Failure {
 impl Failure {
     pub fn new(exit: Exit, message: impl Into<String>) -> Self {
         Self { exit, message: message.into() }
+    }
+
+    pub fn unreadable(file: &Path, error: &io::Error) -> Self {
+        Self::new(Exit::Setup, format!("cannot read {}: {error}", file.display()))
+    }
+
+    /// Says what was being done.
+    pub fn during(self, work: impl fmt::Display) -> Self {
+        Self::new(self.exit, format!("{work}: {}", self.message))
     }
 }
 

@@ -1,10 +1,54 @@
 //! The commands that work through HiveServer2.
 
-use crate::failure::Failure;
+mod copy;
+mod hive;
+mod interrupt;
+mod preview;
+mod progress;
+mod serve;
+mod text_file;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use crate::failure::{Exit, Failure, Result};
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Publish a masked copy of a table
+    Copy(copy::Args),
+    /// Show the first rows of a table
+    Preview(preview::Args),
+    /// Offer copy and preview over HTTP
+    Serve(serve::Args),
+}
 
-pub fn run(command: Command) -> Result<(), Failure> {
-    match command {}
+pub fn run(command: Command) -> Result<()> {
+    // The service lets its jobs finish.
+    if !matches!(command, Command::Serve(_)) {
+        interrupt::listen()?;
+    }
+    match command {
+        Command::Copy(args) => copy::run(args),
+        Command::Preview(args) => preview::run(&args),
+        Command::Serve(args) => serve::run(args),
+    }
+}
+
+/// Writes a line to standard output. A reader that has left is no failure.
+fn print(line: impl Display) -> Result<()> {
+    match writeln!(io::stdout(), "{line}") {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::new(Exit::Failed, format!("cannot write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// 16 hex digits that no other run has, and that sort by time.
+fn unique_id() -> String {
+    let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+    let random = getrandom::u32().unwrap_or_else(|_| now.subsec_nanos());
+    format!("{:08x}{random:08x}", now.as_secs() as u32)
 }

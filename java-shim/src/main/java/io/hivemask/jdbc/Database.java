@@ -14,9 +14,11 @@ import java.util.Map;
 /** One JDBC connection. */
 final class Database {
   private static final long HANG_UP_MILLISECONDS = 20_000;
+  private static final long FINISH_MILLISECONDS = 300_000;
 
   private volatile Connection connection;
   private volatile Statement running;
+  private volatile boolean finishing;
 
   /** Returns the server's version. */
   String connect(String url, String user, String password) throws SQLException {
@@ -63,19 +65,32 @@ final class Database {
     return answer;
   }
 
+  /** Runs statements up to the first that fails. Hanging up waits for them, and cancels none. */
+  synchronized Object executeAll(List<String> statements) throws SQLException {
+    finishing = true;
+    try {
+      for (String sql : statements) {
+        execute(sql);
+      }
+      return null;
+    } finally {
+      finishing = false;
+    }
+  }
+
   /** Cancels the running query and ends the session, but does not wait long for a dead server. */
   void hangUp() {
     Thread closing = new Thread(this::cancelAndClose);
     closing.setDaemon(true);
     closing.start();
     try {
-      closing.join(HANG_UP_MILLISECONDS);
+      closing.join(finishing ? FINISH_MILLISECONDS : HANG_UP_MILLISECONDS);
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
     }
   }
 
-  private void cancelAndClose() {
+  private synchronized void cancelAndClose() {
     Statement statement = running;
     // Closing the session also ends a query that was still compiling when it was cancelled.
     try (Connection session = connection) {

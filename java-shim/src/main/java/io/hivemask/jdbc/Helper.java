@@ -9,7 +9,6 @@ import java.io.PrintStream;
 import java.net.URLDecoder;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,7 +57,7 @@ public final class Helper {
             });
       }
     } finally {
-      worker.shutdownNow();
+      worker.shutdown();
       System.exit(0);
     }
   }
@@ -83,6 +82,8 @@ public final class Helper {
         return database.connect(with.get(0), with.get(1), with.get(2));
       case "sql":
         return database.execute(with.get(0));
+      case "all":
+        return database.executeAll(with);
       case "status":
         return storage.status(with.get(0));
       case "list":
@@ -90,11 +91,9 @@ public final class Helper {
       case "mkdir":
         return storage.mkdir(with.get(0), with.get(1));
       case "create":
-        return storage.create(with.get(0), with.get(1), Base64.getDecoder().decode(with.get(2)));
+        return storage.create(with.get(0), with.get(1), with.get(2).getBytes(UTF_8));
       case "upload":
         return storage.upload(with.get(0), with.get(1), with.get(2));
-      case "read":
-        return storage.read(with.get(0), Integer.parseInt(with.get(1)));
       case "rename":
         return storage.rename(with.get(0), with.get(1), Boolean.parseBoolean(with.get(2)));
       case "delete":

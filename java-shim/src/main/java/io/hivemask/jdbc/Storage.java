@@ -61,17 +61,6 @@ final class Storage {
     }
   }
 
-  /** Returns the file's first bytes, each as one character. */
-  String read(String uri, int limit) throws IOException {
-    StringBuilder text = new StringBuilder();
-    try (InputStream content = system(uri).open(new Path(uri))) {
-      for (int next = content.read(); next >= 0 && text.length() < limit; next = content.read()) {
-        text.append((char) next);
-      }
-    }
-    return text.toString();
-  }
-
   /** Readers see the old file or the new one, never none. */
   Object rename(String from, String to, boolean overwrite) throws IOException {
     Path source = new Path(from);
@@ -126,7 +115,6 @@ final class Storage {
   private static Map<String, Object> describe(FileStatus status) {
     Map<String, Object> entry = new LinkedHashMap<>();
     entry.put("name", status.getPath().getName());
-    entry.put("length", status.getLen());
     entry.put("owner", status.getOwner());
     return entry;
   }

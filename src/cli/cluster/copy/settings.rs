@@ -1,0 +1,27 @@
+//! The session settings for a query that writes.
+
+/// `is_daily` says that it writes few partitions.
+pub fn for_writing(
+    is_partitioned: bool,
+    is_daily: bool,
+    major_version: u32,
+) -> Vec<(&'static str, &'static str)> {
+    // Column statistics would cost a second pass over the rows, and stay with the staging table.
+    let mut settings = vec![("hive.stats.column.autogather", "false")];
+    if is_partitioned {
+        settings.extend([
+            ("hive.exec.dynamic.partition", "true"),
+            ("hive.exec.dynamic.partition.mode", "nonstrict"),
+            ("hive.exec.max.dynamic.partitions", "100000"),
+            ("hive.exec.max.dynamic.partitions.pernode", "100000"),
+        ]);
+    }
+    if is_partitioned && !is_daily {
+        // A task that writes hundreds of partitions at once runs out of memory.
+        settings.push(match major_version {
+            ..4 => ("hive.optimize.sort.dynamic.partition", "true"),
+            _ => ("hive.optimize.sort.dynamic.partition.threshold", "1"),
+        });
+    }
+    settings
+}

@@ -1,0 +1,133 @@
+//! The folder on the cluster that holds the jar, the keys and the IP databases.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use hivemask::engine::DEFAULT_HOME;
+use serde::Deserialize;
+use sha2::{Digest, Sha256};
+
+use super::{Connection, Session};
+use crate::failure::{Failure, Result};
+
+/// This installation's jar.
+pub struct Jar {
+    pub local: PathBuf,
+    /// Under the home. Each build has its own name, so an upgrade disturbs no running query.
+    pub path: String,
+}
+
+#[derive(Deserialize)]
+pub struct Entry {
+    pub name: String,
+    pub owner: String,
+}
+
+/// Paths given to its methods are relative to it, and modes are octal.
+pub struct Home {
+    uri: String,
+}
+
+impl Jar {
+    pub fn of(connection: &Connection) -> Result<Self> {
+        let local = connection.jar()?;
+        let content = fs::read(&local).map_err(|error| Failure::unreadable(&local, &error))?;
+        let hash = hex::encode(&Sha256::digest(content)[..6]);
+        Ok(Self { local, path: format!("lib/hivemask-{}-{hash}.jar", env!("CARGO_PKG_VERSION")) })
+    }
+
+    /// Copies the jar to the home, unless it is there.
+    pub fn upload(&self, session: &mut Session, home: &Home) -> Result<()> {
+        if home.status(session, &self.path)?.is_none() {
+            home.make_folder(session, "lib", "755")?;
+            home.upload(session, &self.local, &self.path)?;
+        }
+        Ok(())
+    }
+}
+
+impl Default for Home {
+    fn default() -> Self {
+        Self { uri: format!("hdfs://{DEFAULT_HOME}") }
+    }
+}
+
+impl Home {
+    /// The home that the server's functions use.
+    pub fn of(session: &mut Session) -> Result<Self> {
+        let mut uri = session.setting("hivemask.home")?.unwrap_or_else(|| DEFAULT_HOME.to_owned());
+        if uri.starts_with('/') {
+            let system = session.setting("fs.defaultFS")?.unwrap_or_default();
+            uri.insert_str(0, system.strip_suffix('/').unwrap_or(&system));
+        }
+        Ok(Self { uri: uri.trim_end_matches('/').to_owned() })
+    }
+
+    pub fn uri(&self, path: &str) -> String {
+        format!("{}/{path}", self.uri)
+    }
+
+    pub fn status(&self, session: &mut Session, path: &str) -> Result<Option<Entry>> {
+        self.request(session, "status", path, &[])
+    }
+
+    pub fn list(&self, session: &mut Session, path: &str) -> Result<Vec<Entry>> {
+        self.request(session, "list", path, &[])
+    }
+
+    /// Makes the home too. A folder that is there keeps its mode.
+    pub fn make_folder(&self, session: &mut Session, path: &str, mode: &str) -> Result<()> {
+        for (folder, mode) in [("", "755"), (path, mode)] {
+            if self.status(session, folder)?.is_none() {
+                self.request::<()>(session, "mkdir", folder, &[mode])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes a file that only its owner can read. Fails if there is one.
+    pub fn create_private(&self, session: &mut Session, path: &str, text: &str) -> Result<()> {
+        let draft = draft();
+        self.request::<()>(session, "create", &draft, &["600", text])?;
+        self.publish(session, &draft, path, false)
+    }
+
+    /// Writes or replaces a file that anyone can read.
+    pub fn upload(&self, session: &mut Session, local: &Path, path: &str) -> Result<()> {
+        let draft = draft();
+        self.request::<()>(session, "upload", &draft, &["644", &local.to_string_lossy()])?;
+        self.publish(session, &draft, path, true)
+    }
+
+    pub fn rename(&self, session: &mut Session, from: &str, to: &str) -> Result<()> {
+        self.request(session, "rename", from, &[&self.uri(to), "false"])
+    }
+
+    /// Adds an entry, such as `user:hive:r--`, to a file's ACL.
+    pub fn grant(&self, session: &mut Session, path: &str, entry: &str) -> Result<()> {
+        self.request(session, "grant", path, &[entry])
+    }
+
+    /// A rename, so that nobody ever reads half a file.
+    fn publish(&self, session: &mut Session, draft: &str, path: &str, replace: bool) -> Result<()> {
+        let renamed =
+            self.request(session, "rename", draft, &[&self.uri(path), &replace.to_string()]);
+        renamed.inspect_err(|_| drop(self.request::<bool>(session, "delete", draft, &[])))
+    }
+
+    fn request<T: serde::de::DeserializeOwned>(
+        &self,
+        session: &mut Session,
+        verb: &str,
+        path: &str,
+        more: &[&str],
+    ) -> Result<T> {
+        let uri = self.uri(path);
+        let answer = session.files(&[&[verb, &uri], more].concat());
+        answer.map_err(|failure| failure.during(format_args!("cannot work on {uri}")))
+    }
+}
+
+fn draft() -> String {
+    format!(".draft-{}", crate::cluster::unique_id())
+}

@@ -1,0 +1,19 @@
+//! The way to HiveServer2 and the cluster's files, which every command here shares.
+
+mod connection;
+mod diagnosis;
+mod functions;
+mod helper;
+mod home;
+mod java;
+pub mod location;
+mod session;
+pub mod sql;
+mod table;
+
+pub use connection::Connection;
+pub use functions::{Callable, FunctionDatabases, create_function, described_class, is_keyed};
+pub use home::{Home, Jar};
+pub use session::{Rows, Session};
+pub use sql::TableName;
+pub use table::{Column, Format, Kind, Table};

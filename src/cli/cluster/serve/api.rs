@@ -1,0 +1,125 @@
+//! The endpoints. Their names and shapes are those that existing clients call.
+
+use std::sync::Arc;
+
+use axum::extract::{FromRequest, Query, Request, State};
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
+use axum::http::{Method, StatusCode};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::{Form, Json, Router, middleware};
+use serde::{Deserialize, Serialize};
+
+use super::gate::{self, Audit, reject};
+use super::{Service, policy};
+use crate::cluster::copy::{self, Job};
+use crate::cluster::preview;
+use crate::cluster::progress::Progress;
+use crate::failure::Result;
+
+pub fn routes(service: Arc<Service>) -> Router {
+    Router::new()
+        .route("/", get("ok\n"))
+        .route("/hive_data_sensitive", get(copy_table).post(copy_table))
+        .route("/query_table", get(query_table).post(query_table))
+        .layer(middleware::from_fn_with_state(service.clone(), gate::pass))
+        .with_state(service)
+}
+
+#[derive(Default, Deserialize)]
+struct Parameters {
+    #[serde(rename = "tableName")]
+    target: Option<String>,
+    #[serde(rename = "sourceDataTable")]
+    source: Option<String>,
+    #[serde(rename = "param")]
+    rules: Option<String>,
+}
+
+impl Parameters {
+    /// From the query string, and from a form or a JSON body. A blank one counts as missing.
+    async fn of(request: Request) -> Option<Self> {
+        let Query(query) = Query::<Self>::try_from_uri(request.uri()).ok()?;
+        let kind = request.headers().get(CONTENT_TYPE).and_then(|kind| kind.to_str().ok());
+        let body = match kind.filter(|_| request.method() == Method::POST).unwrap_or_default() {
+            kind if kind.starts_with("application/x-www-form-urlencoded") => {
+                Form::from_request(request, &()).await.ok()?.0
+            }
+            // Some clients say JSON and send nothing.
+            kind if kind.starts_with("application/json") => {
+                Json::from_request(request, &()).await.map(|body| body.0).unwrap_or_default()
+            }
+            _ => Self::default(),
+        };
+        let either =
+            |one: Option<String>, other| one.or(other).filter(|text| !text.trim().is_empty());
+        Some(Self {
+            target: either(query.target, body.target),
+            source: either(query.source, body.source),
+            rules: either(query.rules, body.rules),
+        })
+    }
+}
+
+async fn copy_table(State(service): State<Arc<Service>>, request: Request) -> Response {
+    if request.method() == Method::HEAD {
+        return reject(StatusCode::METHOD_NOT_ALLOWED, "a copy is started with GET or POST");
+    }
+    if service.access.may_be_forged(request.headers()) {
+        let reason = "a browser cannot start a copy unless the service requires a token";
+        return reject(StatusCode::FORBIDDEN, reason);
+    }
+    let Some(Parameters { target: Some(target), source: Some(source), rules: Some(rules) }) =
+        Parameters::of(request).await
+    else {
+        return reject(
+            StatusCode::BAD_REQUEST,
+            "give tableName, sourceDataTable and param, once each",
+        );
+    };
+    let outcome = run_copy(&service, &source, &target, &rules).await;
+    let (rows, reason) =
+        (outcome.as_ref().ok().copied(), outcome.err().map(|failure| failure.message));
+    let audit =
+        Audit { source: Some(source), target: Some(target), rules: Some(rules), rows, reason };
+    audit.attach(answer(rows.is_some()))
+}
+
+async fn run_copy(service: &Service, source: &str, target: &str, rules: &str) -> Result<u64> {
+    let job = Job {
+        source: service.policy.source(source)?,
+        target: service.policy.target(target)?,
+        rules: policy::rules(rules)?,
+        options: service.policy.options(),
+        functions: service.functions.clone(),
+        connection: service.connection.clone(),
+    };
+    service.copies.run(move || copy::copy(&job, &Progress::Log(job.target.to_string()))).await
+}
+
+async fn query_table(State(service): State<Arc<Service>>, request: Request) -> Response {
+    let Some(Parameters { target: Some(target), .. }) = Parameters::of(request).await else {
+        return reject(StatusCode::BAD_REQUEST, "give tableName, once");
+    };
+    let outcome = async {
+        let (table, connection) = (service.policy.target(&target)?, service.connection.clone());
+        service.previews.run(move || preview::first_rows(&connection, &table, preview::ROWS)).await
+    };
+    let (mut audit, mut flat) =
+        (Audit { target: Some(target.clone()), ..Audit::default() }, Vec::new());
+    match outcome.await {
+        Ok(found) => {
+            audit.rows = Some(found.rows.len() as u64);
+            flat.extend(
+                found.columns.into_iter().map(Some).chain(found.rows.into_iter().flatten()),
+            );
+        }
+        Err(failure) => audit.reason = Some(failure.message),
+    }
+    audit.attach(answer(flat))
+}
+
+/// The character set is spelt out for Java clients, many of which otherwise assume Latin-1.
+fn answer(body: impl Serialize) -> impl IntoResponse {
+    ([(CONTENT_TYPE, "application/json;charset=UTF-8"), (CACHE_CONTROL, "no-store")], Json(body))
+}

@@ -1,0 +1,106 @@
+//! `hivemask serve`. `docs/http.md` is its contract.
+
+mod access;
+mod api;
+mod gate;
+mod policy;
+mod slots;
+
+use std::io;
+use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::net::TcpListener;
+use tokio::signal::unix::{SignalKind, signal};
+use tokio::sync::{RwLock, oneshot};
+
+use super::hive::{Connection, FunctionDatabases, Session};
+use crate::failure::{Exit, Failure, Result};
+use access::Access;
+use policy::Policy;
+use slots::Slots;
+
+/// How long idle and half-open connections may delay the exit, once all work is done.
+const LINGER: Duration = Duration::from_secs(2);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The address to listen on; any but loopback needs --allow
+    #[arg(long, env = "HIVEMASK_LISTEN", value_name = "ADDRESS", default_value = "127.0.0.1")]
+    listen: IpAddr,
+    #[arg(long, env = "HIVEMASK_PORT", default_value_t = 8003)]
+    port: u16,
+    /// How many copies may run at once, and how many previews
+    #[arg(long, env = "HIVEMASK_MAX_JOBS", value_name = "COUNT", default_value_t = 4)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..))]
+    max_jobs: u16,
+    #[command(flatten)]
+    policy: Policy,
+    #[command(flatten)]
+    access: access::Args,
+    #[command(flatten)]
+    functions: FunctionDatabases,
+    #[command(flatten)]
+    connection: Connection,
+}
+
+struct Service {
+    access: Access,
+    policy: Policy,
+    functions: FunctionDatabases,
+    connection: Connection,
+    copies: Slots,
+    previews: Slots,
+    /// Each request holds it for reading, so that shutting down can wait for all of them.
+    at_work: Arc<RwLock<()>>,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let Args { listen, port, max_jobs, policy, access, functions, connection } = args;
+    policy.check()?;
+    let access = Access::new(access, listen)?;
+    tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).init();
+    match Session::open(&connection) {
+        // HiveServer2 may come up later. A missing driver will not.
+        Err(failure) if failure.exit == Exit::Connection => tracing::warn!("{failure}"),
+        opened => drop(opened?),
+    }
+    let (copies, previews) = (Slots::new(max_jobs), Slots::new(max_jobs));
+    let service = Service {
+        access,
+        policy,
+        functions,
+        connection,
+        copies,
+        previews,
+        at_work: Arc::default(),
+    };
+    let address = SocketAddr::new(listen, port);
+    tokio::runtime::Runtime::new()
+        .and_then(|runtime| runtime.block_on(serve(Arc::new(service), address)))
+        .map_err(|error| Failure::new(Exit::Setup, format!("cannot listen on {address}: {error}")))
+}
+
+async fn serve(service: Arc<Service>, address: SocketAddr) -> io::Result<()> {
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let listener = TcpListener::bind(address).await?;
+    tracing::info!("listening on http://{}", listener.local_addr()?);
+    let routes = api::routes(service.clone()).into_make_service_with_connect_info::<SocketAddr>();
+    let (stop, stopped) = oneshot::channel::<()>();
+    let server =
+        axum::serve(listener, routes).with_graceful_shutdown(async { drop(stopped.await) });
+    let server = tokio::spawn(server.into_future());
+    tokio::select! {
+        _ = terminate.recv() => {}
+        _ = interrupt.recv() => {}
+    }
+    tracing::info!("finishing the running jobs");
+    drop(stop);
+    service.copies.close();
+    service.previews.close();
+    drop(service.at_work.write().await);
+    let _ = tokio::time::timeout(LINGER, server).await;
+    Ok(())
+}
