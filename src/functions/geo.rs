@@ -1,5 +1,78 @@
 //! IP regions.
 
-use crate::engine::Function;
+use super::kernels::{Binding, batch};
+use crate::engine::{Example, Function, Options, Parameter, ParameterKind, Returns, Site};
+use crate::geo::{Field, Locator, View};
 
-pub const FUNCTIONS: &[Function] = &[];
+const DATABASE: &[Parameter] = &[Parameter::optional("db", ParameterKind::Database)];
+
+fn locating(view: View, options: Options<'_>, site: &Site<'_>) -> Binding {
+    let mut locator = Locator::open(options.text(0), view, site)?;
+    batch(move |values, column| locator.locate(values, column))
+}
+
+pub const FUNCTIONS: &[Function] = &[
+    Function {
+        name: "ip2region",
+        value: Some("ip"),
+        options: DATABASE,
+        returns: Returns::Text,
+        description: "An address's region as `country,province,city,isp`. There are always four \
+            fields: an unknown one is empty, and a comma inside one is left out. No address, or no \
+            data for it, gives NULL. The address may have a port, a zone or leading zeros, or be \
+            the first of an X-Forwarded-For list. `db` is the path of a database file or folder.",
+        examples: &[
+            Example::gives("124.236.223.17", "中国,河北省,石家庄市,电信"),
+            Example::gives("8.8.8.8", "美国,,,Level3"),
+            Example::gives("192.168.1.1", ",,内网IP,内网IP"),
+            Example::null("unknown"),
+        ],
+        bind: |options, site| locating(View::Joined, options, site),
+    },
+    Function {
+        name: "ip_country",
+        value: Some("ip"),
+        options: DATABASE,
+        returns: Returns::Text,
+        description: "An address's country, or NULL if it is unknown.",
+        examples: &[Example::gives("124.236.223.17", "中国"), Example::null("192.168.1.1")],
+        bind: |options, site| locating(View::Field(Field::Country), options, site),
+    },
+    Function {
+        name: "ip_province",
+        value: Some("ip"),
+        options: DATABASE,
+        returns: Returns::Text,
+        description: "An address's province or state, or NULL if it is unknown.",
+        examples: &[Example::gives("124.236.223.17", "河北省"), Example::null("8.8.8.8")],
+        bind: |options, site| locating(View::Field(Field::Province), options, site),
+    },
+    Function {
+        name: "ip_city",
+        value: Some("ip"),
+        options: DATABASE,
+        returns: Returns::Text,
+        description: "An address's city, or NULL if it is unknown.",
+        examples: &[Example::gives("124.236.223.17", "石家庄市"), Example::null("8.8.8.8")],
+        bind: |options, site| locating(View::Field(Field::City), options, site),
+    },
+    Function {
+        name: "ip_isp",
+        value: Some("ip"),
+        options: DATABASE,
+        returns: Returns::Text,
+        description: "An address's network operator, or NULL if it is unknown.",
+        examples: &[Example::gives("124.236.223.17", "电信")],
+        bind: |options, site| locating(View::Field(Field::Isp), options, site),
+    },
+    Function {
+        name: "ip_record",
+        value: Some("ip"),
+        options: DATABASE,
+        returns: Returns::Text,
+        description: "The string that the database stores for an address, as it is. Use it to \
+            read fields of your own.",
+        examples: &[Example::gives("124.236.223.17", "中国|0|河北省|石家庄市|电信")],
+        bind: |options, site| locating(View::Record, options, site),
+    },
+];
