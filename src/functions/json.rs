@@ -1,5 +1,74 @@
-//! Functions over JSON.
+//! JSON.
 
-use crate::engine::Function;
+use std::collections::HashMap;
 
-pub const FUNCTIONS: &[Function] = &[];
+use super::kernels::Binding;
+use super::resolve::{Resolved, resolve};
+use crate::engine::{
+    Example, Function, Options, Parameter, ParameterKind, Presence, Returns, Site,
+};
+use crate::json::{Call, Exploder, Masker, Selectors, column_names};
+
+pub const FUNCTIONS: &[Function] = &[
+    Function {
+        name: "json_explode",
+        value: Some("json"),
+        options: &[Parameter {
+            name: "field",
+            kind: ParameterKind::Text,
+            presence: Presence::Repeated,
+        }],
+        returns: Returns::Table(|options| column_names(options.all())),
+        description: "One row for each member of a JSON object or element of an array. The first \
+            column, `key`, is the name or the index. With no fields the second, `value`, is the \
+            whole value. Otherwise each field, a name or a `$.a.b[0]` path, gives a column, and an \
+            entry that is no object is skipped. A malformed document gives no rows.",
+        examples: &[
+            Example::gives(
+                r#"{"101":{"useranswer":"A","score":5},"102":{"useranswer":["B","C"]}}"#,
+                r#"[["101","A","5"],["102","[\"B\",\"C\"]",null]]"#,
+            )
+            .with(&["useranswer", "score"]),
+            Example::gives(r#"["a",1.50,null]"#, r#"[["0","a"],["1","1.50"],["2",null]]"#),
+        ],
+        bind: |options, _| Ok(Box::new(Exploder::new(options.all())?)),
+    },
+    Function {
+        name: "mask_json",
+        value: Some("json"),
+        options: &[Parameter::required("rules", ParameterKind::Rules)],
+        returns: Returns::Text,
+        description: "Masks chosen values inside a JSON object or array. Each rule applies its \
+            function to the members with that name at any depth, or to a `$.a.b` path, and to \
+            every scalar under a matched array or object. A masked number becomes a string, and \
+            all else stays byte for byte. Anything but JSON gives NULL.",
+        examples: &[
+            Example::gives(
+                r#"{"u":{"tel":13428282152},"n":1}"#,
+                r#"{"u":{"tel":"134****2152"},"n":1}"#,
+            )
+            .with(&["tel=mask_phone"]),
+            Example::null("tel=13428282152").with(&["tel=mask_phone"]),
+        ],
+        bind: bind_mask_json,
+    },
+];
+
+/// A rule may call `mask_json` again. The rule parser's limit on brackets bounds how deep that goes.
+fn bind_mask_json(options: Options<'_>, site: &Site<'_>) -> Binding {
+    let rules = resolve(options.text(0).unwrap_or_default())?;
+    // Rules with the same call share it, which reads its key once and fills its SIMD lanes.
+    let (mut calls, mut places, mut selectors) = (Vec::new(), HashMap::new(), Vec::new());
+    for resolved @ Resolved { rule, function, .. } in &rules {
+        let call = (&rule.function, &rule.options);
+        if !places.contains_key(&call)
+            && let Some(bound) = resolved.bind(site)?
+        {
+            let is_boolean = function.is_some_and(|it| matches!(it.returns, Returns::Boolean));
+            places.insert(call, calls.len() as u32);
+            calls.push(Call::new(bound, is_boolean));
+        }
+        selectors.push((rule.column.as_str(), places.get(&call).copied()));
+    }
+    Ok(Box::new(Masker::new(Selectors::new(selectors)?, calls)))
+}

@@ -1,0 +1,298 @@
+//! One row for each member of an object or element of an array.
+
+use std::collections::{HashMap, HashSet};
+
+use super::paths::{NodeId, PathTree, Step, steps};
+use super::scanner::{Kind, Scanner, Token};
+use super::strings::{name_meaning, write_meaning};
+use crate::engine::{Column, Kernel, Output, Values};
+use crate::{Error, Result};
+
+/// Stands for an entry, from which every field's path starts.
+const ROOT: NodeId = 0;
+
+/// `key`, then `value` or a name for each field. SQL ignores letter case and reads `.` and `[`
+/// as operators, so `$.userInfo.tags[0]` gives `userinfo_tags_0`, and a second `a` gives `a_2`.
+pub fn column_names(fields: &[String]) -> Result<Vec<String>> {
+    let mut names = vec!["key".to_owned()];
+    let (mut taken, mut uses) = (HashSet::from([names[0].clone()]), HashMap::new());
+    for field in fields {
+        field_steps(field)?;
+        let field = field.to_lowercase();
+        let words = field.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
+        let stem = if words.is_empty() { "value".to_owned() } else { words.join("_") };
+        let (mut name, number) = (stem.clone(), uses.entry(stem.clone()).or_insert(1));
+        while !taken.insert(name.clone()) {
+            *number += 1;
+            name = format!("{stem}_{number}");
+        }
+        names.push(name);
+    }
+    names.extend(fields.is_empty().then(|| "value".to_owned()));
+    Ok(names)
+}
+
+fn field_steps(field: &str) -> Result<Vec<Step<'_>>> {
+    let steps = steps(field)?;
+    if steps.contains(&Step::Any) {
+        return Err(Error::call(format!(
+            "the path {field:?} has a *, but a column holds one value"
+        )));
+    }
+    Ok(steps)
+}
+
+pub struct Exploder {
+    tree: PathTree<false>,
+    /// For each field, the nodes along its path.
+    fields: Vec<Box<[NodeId]>>,
+    found: Found,
+}
+
+/// What a document has had at each node, most recently.
+struct Found {
+    tokens: Vec<Token>,
+    spare: Vec<u8>,
+}
+
+impl Exploder {
+    /// Each field is a name or a path. With none, a row has the entry's whole value.
+    pub fn new(fields: &[String]) -> Result<Self> {
+        let mut tree = PathTree::default();
+        tree.add_root();
+        let mut add = |field: &String| {
+            let nodes = field_steps(field)?.into_iter().scan(ROOT, |node, step| {
+                *node = tree.add_step(*node, step);
+                Some(*node)
+            });
+            Ok(nodes.collect())
+        };
+        let fields = fields.iter().map(&mut add).collect::<Result<_>>()?;
+        let found = Found { tokens: vec![Token::default(); tree.nodes.len()], spare: Vec::new() };
+        Ok(Self { tree, fields, found })
+    }
+
+    /// Adds a document's rows. After `None` the caller takes back those that were added.
+    fn explode(&mut self, text: &[u8], columns: &mut [Column]) -> Option<()> {
+        let (keys, columns) = columns.split_first_mut()?;
+        let mut scanner = Scanner::new(text);
+        let closing = closing_bracket(scanner.peek()?)?;
+        let takes_arrays = !self.tree.nodes[ROOT].indexes.is_empty();
+        self.found.tokens.fill(Token::default());
+
+        let (mut more, mut index) = (scanner.enter(closing), 0u32);
+        while more {
+            let name = if closing == b'}' { Some(scanner.name()?) } else { None };
+            let is_row = match scanner.peek()? {
+                _ if self.fields.is_empty() => {
+                    push(text, scanner.value(1)?, &mut columns[0]);
+                    true
+                }
+                first if first == b'{' || first == b'[' && takes_arrays => {
+                    let entry = self.found.follow(&self.tree, ROOT, &mut scanner, 1)?;
+                    for (path, column) in self.fields.iter().zip(&mut *columns) {
+                        push(text, self.found.at(path, entry), column);
+                    }
+                    true
+                }
+                _ => scanner.value(1).map(|_| false)?,
+            };
+            match name {
+                _ if !is_row => {}
+                Some(name) => push(text, name, keys),
+                None => keys.push(itoa::Buffer::new().format(index).as_bytes()),
+            }
+            (more, index) = (scanner.more(closing)?, index + 1);
+        }
+        scanner.finish()
+    }
+}
+
+impl Found {
+    /// Reads the container that comes next, and notes what the steps from `node` lead to.
+    #[inline(always)]
+    fn follow(
+        &mut self,
+        tree: &PathTree<false>,
+        node: NodeId,
+        scanner: &mut Scanner<'_>,
+        depth: usize,
+    ) -> Option<Token> {
+        let (node, closing) = (&tree.nodes[node], closing_bracket(scanner.peek()?)?);
+        let (start, mut index) = (scanner.place(), 0);
+        let mut more = scanner.enter(closing);
+        while more {
+            let next = if closing == b'}' {
+                node.names.get(name_meaning(scanner.text(), scanner.name()?, &mut self.spare))
+            } else {
+                node.indexes.get(&index).copied()
+            };
+            let token = match next {
+                Some(next) if tree.nodes[next].has_steps => {
+                    let token;
+                    (token, *scanner) = self.descend(tree, next, *scanner, depth + 1)?;
+                    token
+                }
+                _ => scanner.value(depth + 1)?,
+            };
+            if let Some(next) = next {
+                self.tokens[next] = token;
+            }
+            (more, index) = (scanner.more(closing)?, index + 1);
+        }
+        Some(scanner.container(start))
+    }
+
+    /// Recurses no deeper than the longest path.
+    #[inline(never)]
+    fn descend<'a>(
+        &mut self,
+        tree: &PathTree<false>,
+        node: NodeId,
+        mut scanner: Scanner<'a>,
+        depth: usize,
+    ) -> Option<(Token, Scanner<'a>)> {
+        let token = match scanner.peek()? {
+            b'{' | b'[' => self.follow(tree, node, &mut scanner, depth)?,
+            _ => scanner.value(depth)?,
+        };
+        Some((token, scanner))
+    }
+
+    /// The value at the end of a path. A token that starts before its parent is left over from an
+    /// earlier entry, or from an earlier member of the same name.
+    #[inline(always)]
+    fn at(&self, path: &[NodeId], entry: Token) -> Token {
+        let step = |parent: Token, &node: &NodeId| {
+            Some(self.tokens[node]).filter(|token| token.start > parent.start)
+        };
+        path.iter().try_fold(entry, step).unwrap_or_default()
+    }
+}
+
+#[inline(always)]
+fn closing_bracket(opening: u8) -> Option<u8> {
+    match opening {
+        b'{' => Some(b'}'),
+        b'[' => Some(b']'),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+fn push(text: &[u8], token: Token, column: &mut Column) {
+    if token.kind == Kind::Null {
+        return column.push_null();
+    }
+    let (data, offsets, _) = column.parts_mut();
+    write_meaning(text, token, data);
+    offsets.push(data.len() as u32);
+}
+
+impl Kernel for Exploder {
+    fn evaluate(&mut self, values: Values<'_>, output: &mut Output) -> Result<()> {
+        for text in values.iter() {
+            let rows = output.columns[0].len();
+            if self.explode(text, &mut output.columns).is_none() {
+                output.columns.iter_mut().for_each(|column| column.truncate(rows));
+                output.skipped += 1;
+            }
+            output.row_offsets.push(output.columns[0].len() as u32);
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use serde_json::Value;
+
+    use super::*;
+    use crate::engine::Bound;
+    use crate::json::MAX_DEPTH;
+    use crate::json::samples::{damaged, document, has_repeated_top_names};
+
+    fn strings(texts: &[&str]) -> Vec<String> {
+        texts.iter().map(|text| text.to_string()).collect()
+    }
+
+    fn bound(fields: &[&str]) -> Bound {
+        let fields = strings(fields);
+        Bound::table(
+            Box::new(Exploder::new(&fields).unwrap()),
+            column_names(&fields).unwrap().len(),
+        )
+    }
+
+    #[test]
+    fn column_names_are_plain_and_distinct() {
+        let names = |fields| column_names(&strings(fields)).unwrap().join(" ");
+        assert_eq!(names(&[]), "key value");
+        assert_eq!(
+            names(&["userAnswer", "$.a.b[0]", "分数", "Key", "a", "a_2", "$.A", "a", "$", "`;"]),
+            "key useranswer a_b_0 分数 key_2 a a_2 a_3 a_4 value value_2"
+        );
+        assert!(column_names(&strings(&["$.a[*]"])).is_err());
+    }
+
+    #[test]
+    fn a_malformed_document_is_counted_and_leaves_no_rows() {
+        let deep = |depth| format!(r#"[{{"a":{}{}}}]"#, "[".repeat(depth), "]".repeat(depth));
+        let (deepest, too_deep) = (deep(MAX_DEPTH - 2), deep(MAX_DEPTH - 1));
+        let documents = [r#"[{},{"a":[1]}]"#, r#"[{},{"a":[2]},"#, "{}", "7", &too_deep, &deepest];
+        let documents = Column::from_iter(documents.map(str::as_bytes));
+        let mut bound = bound(&["$.a[0]"]);
+        let output = bound.evaluate_values(documents.values()).unwrap();
+        assert_eq!((&output.row_offsets[..], output.skipped), (&[0, 2, 2, 2, 2, 2, 3][..], 3));
+        assert_eq!(output.columns[1].nulls(), [0]);
+        assert!(output.columns[1].values().bytes().starts_with(b"1[["));
+    }
+
+    fn assert_cell(cell: Option<&[u8]>, expected: Option<&Value>) {
+        match expected {
+            None | Some(Value::Null) => assert_eq!(cell, None),
+            Some(Value::String(text)) => assert_eq!(cell, Some(text.as_bytes())),
+            Some(other) => {
+                assert_eq!(&serde_json::from_slice::<Value>(cell.unwrap()).unwrap(), other);
+                assert!(!cell.unwrap().contains(&b'\n'));
+            }
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(1000))]
+
+        #[test]
+        fn gives_what_serde_json_reads(text in damaged(document())) {
+            let documents = Column::from_iter([&br#"[{"a":{"b":1},"b":[{"a":2}]}]"#[..], &text]);
+            let by_field = ["a", "名", "$.a.b", "$.b[0].a", "$.b[1]", "$.a"];
+            let (mut whole, mut by_field) = (bound(&[]), bound(&by_field));
+            let whole = whole.evaluate_values(documents.values()).unwrap();
+            let by_field = by_field.evaluate_values(documents.values()).unwrap();
+            let entries: Vec<(String, Value)> = match serde_json::from_slice(&text) {
+                Ok(Value::Object(_)) if has_repeated_top_names(&text) => return Ok(()),
+                Ok(Value::Object(members)) => members.into_iter().collect(),
+                Ok(Value::Array(all)) => (0..).map(|index: u32| index.to_string()).zip(all).collect(),
+                Ok(_) => Vec::new(),
+                Err(_) => return Ok(()),
+            };
+
+            prop_assert_eq!(whole.row_offsets[2] as usize, 1 + entries.len());
+            for (row, (key, value)) in (1..).zip(&entries) {
+                prop_assert_eq!(whole.columns[0].get(row), Some(key.as_bytes()));
+                assert_cell(whole.columns[1].get(row), Some(value));
+            }
+            let objects = Vec::from_iter(entries.iter().filter(|(_, value)| value.is_object()));
+            prop_assert_eq!(by_field.row_offsets[2] as usize, 1 + objects.len());
+            for (row, (key, value)) in (1..).zip(objects) {
+                prop_assert_eq!(by_field.columns[0].get(row), Some(key.as_bytes()));
+                let pointers = ["/a", "/名", "/a/b", "/b/0/a", "/b/1", "/a"];
+                for (column, pointer) in by_field.columns[1..].iter().zip(pointers) {
+                    assert_cell(column.get(row), value.pointer(pointer));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,326 @@
+//! A validating JSON scanner that yields places in the text and builds nothing.
+//!
+//! No JSON library fits. fastjson writes bare integer keys (`{101:…}`), which `jiter` and
+//! `serde_json` refuse. `jiter` also refuses half a surrogate pair, which a Java `substring` leaves
+//! behind, so one cut emoji would lose a whole document. Those two, bytes that are not UTF-8 and a
+//! leading BOM are all that this accepts beyond RFC 8259.
+//!
+//! Every method gives `None` for malformed text.
+
+use super::strings::{escape_length, find_special};
+
+/// A document with more objects and arrays inside one another counts as malformed.
+pub const MAX_DEPTH: usize = 1000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kind {
+    #[default]
+    Null,
+    /// A number, `true`, `false`, or an object or array with no white space between its parts.
+    Bare,
+    String,
+    /// A string with a backslash in it.
+    Escaped,
+    /// An object or array with white space between its parts.
+    Spaced,
+}
+
+/// A value or a name. A string's range leaves its quotes out.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Token {
+    pub start: u32,
+    pub end: u32,
+    pub kind: Kind,
+}
+
+impl Token {
+    #[inline(always)]
+    pub fn of(self, text: &[u8]) -> &[u8] {
+        &text[self.start as usize..self.end as usize]
+    }
+}
+
+/// Told of a value's parts in order. `member` or `element` comes before each value in a container.
+pub trait Visitor {
+    fn open(&mut self) {}
+    fn member(&mut self, _name: Token) {}
+    fn element(&mut self) {}
+    fn scalar(&mut self, _value: Token) {}
+    fn close(&mut self) {}
+}
+
+impl Visitor for () {}
+
+#[derive(Clone, Copy)]
+pub struct Scanner<'a> {
+    text: &'a [u8],
+    at: usize,
+    /// Where the last white space ended.
+    last_space: usize,
+}
+
+impl<'a> Scanner<'a> {
+    /// The engine's limit on a value keeps every place within 32 bits.
+    #[inline(always)]
+    pub fn new(text: &'a [u8]) -> Self {
+        Self {
+            text,
+            at: if text.starts_with("\u{FEFF}".as_bytes()) { 3 } else { 0 },
+            last_space: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn text(&self) -> &'a [u8] {
+        self.text
+    }
+
+    #[inline(always)]
+    pub fn place(&self) -> usize {
+        self.at
+    }
+
+    /// Moves past white space, and gives the next byte.
+    #[inline(always)]
+    pub fn peek(&mut self) -> Option<u8> {
+        loop {
+            match *self.text.get(self.at)? {
+                byte @ b'!'.. => return Some(byte),
+                b' ' | b'\n' | b'\r' | b'\t' => {
+                    (self.at, self.last_space) = (self.at + 1, self.at + 1)
+                }
+                control => return Some(control),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn take(&mut self, expected: u8) -> bool {
+        let found = self.text.get(self.at) == Some(&expected) || self.peek() == Some(expected);
+        if found {
+            self.at += 1;
+        }
+        found
+    }
+
+    /// Checks that only white space is left.
+    #[inline(always)]
+    pub fn finish(&mut self) -> Option<()> {
+        self.peek().is_none().then_some(())
+    }
+
+    /// Moves past the opening bracket that was just peeked. False if the container is empty.
+    #[inline(always)]
+    pub fn enter(&mut self, closing: u8) -> bool {
+        self.at += 1;
+        !self.take(closing)
+    }
+
+    /// Moves past what follows a value in a container. False if that ends the container.
+    #[inline(always)]
+    pub fn more(&mut self, closing: u8) -> Option<bool> {
+        let byte = self.peek()?;
+        self.at += 1;
+        if byte == b',' { Some(true) } else { (byte == closing).then_some(false) }
+    }
+
+    /// A member's name, and the colon after it.
+    #[inline(always)]
+    pub fn name(&mut self) -> Option<Token> {
+        let name = if self.take(b'"') {
+            self.rest_of_string()?
+        } else {
+            let start = self.at;
+            self.skip(b"-");
+            self.digits()?;
+            self.token(start, Kind::Bare)
+        };
+        self.take(b':').then_some(name)
+    }
+
+    /// Any value, inside `depth` containers.
+    #[inline(always)]
+    pub fn value(&mut self, depth: usize) -> Option<Token> {
+        match self.peek()? {
+            b'{' | b'[' => {
+                let start = self.at;
+                (self.at, self.last_space) = self.past_container(depth)?;
+                Some(self.container(start))
+            }
+            first => self.scalar(first),
+        }
+    }
+
+    /// The container that began at `start` and has just ended.
+    #[inline(always)]
+    pub fn container(&self, start: usize) -> Token {
+        self.token(start, if self.last_space > start { Kind::Spaced } else { Kind::Bare })
+    }
+
+    // Takes a copy, so that the caller's scanner can stay in registers.
+    #[inline(never)]
+    fn past_container(mut self, depth: usize) -> Option<(usize, usize)> {
+        self.walk(depth, &mut ())?;
+        Some((self.at, self.last_space))
+    }
+
+    /// Shows a value inside `depth` containers to a visitor. It does not recurse, so a deep
+    /// document needs no more of the host's stack than a flat one.
+    #[inline(always)]
+    pub fn walk(&mut self, depth: usize, visitor: &mut impl Visitor) -> Option<()> {
+        let mut outer_is_object = [0u64; MAX_DEPTH.div_ceil(64)];
+        let (mut open, mut closing) = (0, 0);
+        loop {
+            let mut is_entered = false;
+            match self.peek()? {
+                b'{' | b'[' if depth + open >= MAX_DEPTH => return None,
+                first @ (b'{' | b'[') => {
+                    let own = if first == b'{' { b'}' } else { b']' };
+                    is_entered = self.enter(own);
+                    if is_entered {
+                        let bits = &mut outer_is_object[open / 64];
+                        *bits = *bits << 1 | u64::from(closing == b'}');
+                        (open, closing) = (open + 1, own);
+                        visitor.open();
+                    }
+                }
+                first => visitor.scalar(self.scalar(first)?),
+            }
+            while !is_entered {
+                if open == 0 {
+                    return Some(());
+                }
+                if self.more(closing)? {
+                    break;
+                }
+                open -= 1;
+                let bits = &mut outer_is_object[open / 64];
+                (closing, *bits) = (if *bits & 1 == 1 { b'}' } else { b']' }, *bits >> 1);
+                visitor.close();
+            }
+            if closing == b'}' { visitor.member(self.name()?) } else { visitor.element() }
+        }
+    }
+
+    #[inline(always)]
+    fn scalar(&mut self, first: u8) -> Option<Token> {
+        let start = self.at;
+        if first == b'"' {
+            self.at += 1;
+            self.rest_of_string()
+        } else if first <= b'9' {
+            self.number().map(|()| self.token(start, Kind::Bare))
+        } else if self.skip(b"true") || self.skip(b"false") {
+            Some(self.token(start, Kind::Bare))
+        } else {
+            self.skip(b"null").then(|| self.token(start, Kind::Null))
+        }
+    }
+
+    #[inline(always)]
+    fn rest_of_string(&mut self) -> Option<Token> {
+        let (start, mut kind) = (self.at, Kind::String);
+        loop {
+            self.at = find_special(self.text, self.at);
+            match *self.text.get(self.at)? {
+                b'"' => break,
+                b'\\' => self.at += escape_length(&self.text[self.at..])?,
+                _ => return None,
+            }
+            kind = Kind::Escaped;
+        }
+        let token = self.token(start, kind);
+        self.at += 1;
+        Some(token)
+    }
+
+    #[inline(always)]
+    fn number(&mut self) -> Option<()> {
+        self.skip(b"-");
+        let start = self.at;
+        self.digits()?;
+        if self.text[start] == b'0' && self.at > start + 1 {
+            return None;
+        }
+        if self.skip(b".") {
+            self.digits()?;
+        }
+        if self.text.get(self.at).is_some_and(|byte| byte.eq_ignore_ascii_case(&b'e')) {
+            self.at += 1 + usize::from(matches!(self.text.get(self.at + 1), Some(b'+' | b'-')));
+            self.digits()?;
+        }
+        Some(())
+    }
+
+    /// One digit or more.
+    #[inline(always)]
+    fn digits(&mut self) -> Option<()> {
+        let start = self.at;
+        while self.text.get(self.at).is_some_and(u8::is_ascii_digit) {
+            self.at += 1;
+        }
+        (self.at > start).then_some(())
+    }
+
+    /// Moves past `word` if it comes next, with no white space before it.
+    #[inline(always)]
+    fn skip<const N: usize>(&mut self, word: &[u8; N]) -> bool {
+        let found = self.text.get(self.at..self.at + N) == Some(word);
+        if found {
+            self.at += N;
+        }
+        found
+    }
+
+    #[inline(always)]
+    fn token(&self, start: usize, kind: Kind) -> Token {
+        Token { start: start as u32, end: self.at as u32, kind }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use serde::de::IgnoredAny;
+
+    use super::*;
+    use crate::json::samples::{damaged, document};
+
+    fn is_json(text: impl AsRef<[u8]>) -> bool {
+        let mut scanner = Scanner::new(text.as_ref());
+        scanner.value(0).and_then(|_| scanner.finish()).is_some()
+    }
+
+    #[test]
+    fn accepts_four_things_beyond_the_standard() {
+        for text in [&b"{101:1, -2 :{3:4}}"[..], br#""\ud83d""#, b"\"\xFF\"", b"\xEF\xBB\xBF[]"] {
+            assert!(is_json(text));
+        }
+        let others = "|{a:1}|{1.5:1}|{-:1}|{'a':1}|[1,]|{\"a\":1,}|[01]|[1.]|[.5]|[+1]|[1e]|[- 1]|\
+            [NaN]|[\"\n\"]|\"\\x41\"|\"\\u12G4\"|[}|{\"a\":1]|[]x|[] []|[]\0|[tru]|/**/1";
+        for other in others.split('|') {
+            assert!(!is_json(other), "{other}");
+        }
+    }
+
+    #[test]
+    fn nesting_past_the_limit_is_malformed() {
+        let nested = |pairs| r#"[[{"a":{"b":["#.repeat(pairs) + &"]}}]]".repeat(pairs);
+        assert!(is_json(nested(MAX_DEPTH / 5)));
+        assert!(!is_json(format!("[{}]", nested(MAX_DEPTH / 5))));
+        assert!(!is_json(nested(200_000)));
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(2000))]
+
+        #[test]
+        fn accepts_what_serde_json_accepts(text in damaged(document())) {
+            match serde_json::from_slice::<IgnoredAny>(&text) {
+                Ok(_) => prop_assert!(is_json(&text)),
+                Err(error) if error.to_string().starts_with("key must be a string") => {}
+                Err(_) => prop_assert!(!is_json(&text)),
+            }
+        }
+    }
+}
