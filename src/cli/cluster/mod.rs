@@ -2,6 +2,7 @@
 
 mod copy;
 mod hive;
+mod install;
 mod interrupt;
 mod preview;
 mod progress;
@@ -16,6 +17,10 @@ use crate::failure::{Exit, Failure, Result};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Put the jar, the functions and a key on the cluster, and check that they work
+    Install(install::Args),
+    /// Make a key
+    Keygen(install::keygen::Args),
     /// Publish a masked copy of a table
     Copy(copy::Args),
     /// Show the first rows of a table
@@ -30,6 +35,8 @@ pub fn run(command: Command) -> Result<()> {
         interrupt::listen()?;
     }
     match command {
+        Command::Install(args) => install::run(&args),
+        Command::Keygen(args) => install::keygen::run(&args),
         Command::Copy(args) => copy::run(args),
         Command::Preview(args) => preview::run(&args),
         Command::Serve(args) => serve::run(args),
