@@ -16,8 +16,10 @@ pub mod key;
 pub mod lines;
 pub mod mask;
 pub mod rules;
+pub mod simd;
 #[cfg(test)]
 mod testing;
+pub mod token;
 pub mod value;
 
 pub use error::{Error, ErrorKind, Result};

@@ -55,13 +55,12 @@ impl Column {
         }
     }
 
-    /// Adds `count` values of `width` bytes each, and returns their bytes to be filled in.
+    /// Adds `count` values of `width` bytes each, to be filled in through [`Self::parts_mut`].
     #[inline]
-    pub fn push_fixed(&mut self, count: usize, width: usize) -> &mut [u8] {
+    pub fn push_fixed(&mut self, count: usize, width: usize) {
         let start = self.data.len();
         self.data.resize(start + count * width, 0);
         self.offsets.extend((1..count + 1).map(|row| (start + row * width) as u32));
-        &mut self.data[start..]
     }
 
     // An offset that wraps is harmless here: the executor refuses a column that long.

@@ -43,3 +43,8 @@ pub fn masking(mut mask: impl FnMut(&str, &mut Vec<u8>) + Send + 'static) -> Bin
         true
     })
 }
+
+/// For a function that takes no value.
+pub fn constant(result: String) -> Binding {
+    batch(move |values, column| values.iter().for_each(|_| column.push(result.as_bytes())))
+}

@@ -1,5 +1,93 @@
 //! Tokens and pseudonyms.
 
-use crate::engine::Function;
+use super::kernels::{Binding, batch, constant};
+use crate::engine::{Example, Function, Options, Parameter, ParameterKind, Returns, Site};
+use crate::hash::{Algorithm, Sha256, Sm3};
+use crate::key::{Key, Purpose};
+use crate::token::{self, DigitPseudonyms, IdTokens, Pseudonyms};
 
-pub const FUNCTIONS: &[Function] = &[];
+const KIND_AND_KEY: &[Parameter] =
+    &[Parameter::optional("kind", ParameterKind::Text), Parameter::KEY];
+
+pub const FUNCTIONS: &[Function] = &[
+    Function {
+        name: "idcards_sensitive",
+        value: Some("v"),
+        options: &[Parameter::KEY],
+        returns: Returns::Text,
+        description: "An ID with its last six characters replaced by a keyed token. No two IDs \
+            share a result. County, birth year and month still show, and whoever holds the key \
+            can reverse it. Another document's number (letters, hyphens, brackets and at least \
+            five digits) gets its `pseudonym`. Anything else gives NULL.",
+        examples: &[
+            Example::gives("530502197207131215", "530502197207ivj5ok"),
+            Example::gives("11010519491231002x", "110105194912zngz1v"),
+            Example::gives("130503670401001", "1305036705svkvq"),
+            Example::gives("E12345678", "b2a04ed30c0c9e8c050df8696da48e04"),
+            Example::null("无"),
+        ],
+        bind: |options, site| {
+            let mut tokens = IdTokens::new(&Key::load(options.text(0), site)?);
+            batch(move |values, column| tokens.write(values, column))
+        },
+    },
+    Function {
+        name: "pseudonym",
+        value: Some("v"),
+        options: KIND_AND_KEY,
+        returns: Returns::Text,
+        description: "A keyed hash (HMAC-SHA256) of 32 hex digits. `kind` gives the value one \
+            form, so that one person gets one result: `text` (the default), `phone`, `email` or \
+            `idcard`. A value of another kind gives NULL.",
+        examples: &[
+            Example::gives("13428282152", "7c484454939af966569116132c661778"),
+            Example::gives("+86 134-2828-2152", "7c484454939af966569116132c661778")
+                .with(&["phone"]),
+            Example::null("134****2152").with(&["phone"]),
+        ],
+        bind: |options, site| pseudonyms::<Sha256>(options, site, Purpose::Pseudonym),
+    },
+    Function {
+        name: "pseudonym_sm3",
+        value: Some("v"),
+        options: KIND_AND_KEY,
+        returns: Returns::Text,
+        description: "The same as `pseudonym`, with the Chinese national hash (HMAC-SM3).",
+        examples: &[Example::gives("13428282152", "2bba2ae86c17903f5c303f1ef27c0548")],
+        bind: |options, site| pseudonyms::<Sm3>(options, site, Purpose::PseudonymSm3),
+    },
+    Function {
+        name: "pseudonym_digits",
+        value: Some("v"),
+        options: &[Parameter::KEY],
+        returns: Returns::Text,
+        description: "Other digits, as many and between the same separators. No two numbers share \
+            a result, and whoever holds the key can reverse it. Anything but 6 to 36 digits and \
+            separators gives NULL.",
+        examples: &[
+            Example::gives("6222 0212 3456 7890", "0086 7561 3151 4173"),
+            Example::null("12345"),
+        ],
+        bind: |options, site| {
+            let key = Key::load(options.text(0), site)?.subkey(Purpose::Digits);
+            let mut pseudonyms = DigitPseudonyms::new(&key);
+            batch(move |values, column| pseudonyms.write(values, column))
+        },
+    },
+    Function {
+        name: "key_fingerprint",
+        value: None,
+        options: &[Parameter::KEY],
+        returns: Returns::Text,
+        description: "Sixteen hex digits that tell keys apart. They reveal nothing of the key.",
+        examples: &[Example::gives("", "dd630a267d515202")],
+        bind: |options, site| constant(Key::load(options.text(0), site)?.fingerprint()),
+    },
+];
+
+fn pseudonyms<A: Algorithm>(options: Options<'_>, site: &Site<'_>, purpose: Purpose) -> Binding {
+    let form = token::form(options.text(0).unwrap_or("text"))?;
+    let mut pseudonyms =
+        Pseudonyms::<A>::new(&Key::load(options.text(1), site)?.subkey(purpose), form);
+    batch(move |values, column| pseudonyms.write(values, column))
+}

@@ -1,5 +1,20 @@
 //! What this build is.
 
-use crate::engine::Function;
+use super::kernels::constant;
+use crate::engine::{Function, Returns};
+use crate::{VERSION, geo, simd};
 
-pub const FUNCTIONS: &[Function] = &[];
+pub const FUNCTIONS: &[Function] = &[Function {
+    name: "hivemask_version",
+    value: None,
+    options: &[],
+    returns: Returns::Text,
+    description: "The release, the build, the CPU path in use, and the default IP databases with \
+        their sources and dates.",
+    examples: &[],
+    bind: |_, site| {
+        let (build, cpu) = (env!("HIVEMASK_BUILD"), simd::name());
+        let databases = geo::describe_default_databases(site)?;
+        constant(format!("hivemask {VERSION}; build {build}; CPU path {cpu}; IP data: {databases}"))
+    },
+}];

@@ -1,0 +1,54 @@
+//! SHA-256's rounds (FIPS 180-4), across lanes.
+
+use fearless_simd::Simd;
+
+use super::{Algorithm, Lanes};
+
+pub struct Sha256;
+
+/// The first 32 bits of the fractions of the first primes' cube roots.
+const CUBE_ROOTS: [u32; 64] = [
+    0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4, 0xab1c5ed5,
+    0xd807aa98, 0x12835b01, 0x243185be, 0x550c7dc3, 0x72be5d74, 0x80deb1fe, 0x9bdc06a7, 0xc19bf174,
+    0xe49b69c1, 0xefbe4786, 0x0fc19dc6, 0x240ca1cc, 0x2de92c6f, 0x4a7484aa, 0x5cb0a9dc, 0x76f988da,
+    0x983e5152, 0xa831c66d, 0xb00327c8, 0xbf597fc7, 0xc6e00bf3, 0xd5a79147, 0x06ca6351, 0x14292967,
+    0x27b70a85, 0x2e1b2138, 0x4d2c6dfc, 0x53380d13, 0x650a7354, 0x766a0abb, 0x81c2c92e, 0x92722c85,
+    0xa2bfe8a1, 0xa81a664b, 0xc24b8b70, 0xc76c51a3, 0xd192e819, 0xd6990624, 0xf40e3585, 0x106aa070,
+    0x19a4c116, 0x1e376c08, 0x2748774c, 0x34b0bcb5, 0x391c0cb3, 0x4ed8aa4a, 0x5b9cca4f, 0x682e6ff3,
+    0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2,
+];
+
+impl Algorithm for Sha256 {
+    type Scalar = sha2::Sha256;
+    const INITIAL: [u32; 8] = [
+        0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab,
+        0x5be0cd19,
+    ];
+    const WORDS: usize = 8;
+    const IS_BIG_ENDIAN: bool = true;
+    // Most CPUs have instructions for one SHA-256 at a time.
+    const BREAK_EVEN: usize = 8;
+    const INTERLEAVES: bool = false;
+
+    #[inline(always)]
+    fn compress<S: Simd, const N: usize>(state: &mut [Lanes<S, N>; 8], w: &mut [Lanes<S, N>; 16]) {
+        let mut words = *state;
+        for (round, constant) in CUBE_ROOTS.into_iter().enumerate() {
+            let at = |distance: usize| (round + distance) % 16;
+            let [a, b, c, d, e, f, g, h] = words;
+            let from_e = e.rotate_right(6) ^ e.rotate_right(11) ^ e.rotate_right(25);
+            let from_a = a.rotate_right(2) ^ a.rotate_right(13) ^ a.rotate_right(22);
+            let sum = h + w[at(0)] + a.all(constant) + e.choose(f, g) + from_e;
+            words = [sum + (from_a + a.majority(b, c)), a, b, c, d + sum, e, f, g];
+            if round < 48 {
+                let (early, late) = (w[at(1)], w[at(14)]);
+                let early = early.rotate_right(7) ^ early.rotate_right(18) ^ early.shift_right(3);
+                let late = late.rotate_right(17) ^ late.rotate_right(19) ^ late.shift_right(10);
+                w[at(0)] = w[at(0)] + early + w[at(9)] + late;
+            }
+        }
+        for index in 0..8 {
+            state[index] = state[index] + words[index];
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! A number's digits encrypted to as many digits, between the same separators.
+
+use std::ops::RangeInclusive;
+
+use super::for_each_key_input;
+use crate::engine::{Column, Values};
+use crate::ff1::Ff1;
+use crate::key::Subkey;
+use crate::mask::shape::{is_separator, narrowed};
+
+/// FF1 is not safe for fewer, and a half of more would not fit in 64 bits.
+const LENGTHS: RangeInclusive<usize> = 6..=36;
+
+pub struct DigitPseudonyms {
+    ff1: Ff1,
+    /// The digits of the whole batch, without their separators.
+    digits: Vec<u8>,
+    spare: Vec<u8>,
+}
+
+impl DigitPseudonyms {
+    pub fn new(key: &Subkey) -> Self {
+        Self { ff1: Ff1::new(key, 10), digits: Vec::new(), spare: Vec::new() }
+    }
+
+    pub fn write(&mut self, values: Values<'_>, column: &mut Column) {
+        self.ff1.clear();
+        self.digits.clear();
+        for_each_key_input(values, column, &mut self.spare, |value, out| {
+            let count = value.iter().filter(|byte| byte.is_ascii_digit()).count();
+            let is_allowed = |(byte, _): (u8, _)| byte.is_ascii_digit() || is_separator(byte);
+            if !LENGTHS.contains(&count)
+                || !(count == value.len() || narrowed(value).all(is_allowed))
+            {
+                return false;
+            }
+            let place = self.digits.len();
+            if count == value.len() {
+                self.digits.extend_from_slice(value);
+            } else {
+                self.digits.extend(value.iter().filter(|byte| byte.is_ascii_digit()));
+            }
+            self.ff1.add(&mut self.digits, place, count, &[]);
+            out.extend_from_slice(value);
+            true
+        });
+        self.ff1.finish(&mut self.digits);
+        // Blank values hold no digits, so the column's digits are exactly the ones gathered.
+        let text = column.parts_mut().0;
+        if text.len() == self.digits.len() {
+            text.copy_from_slice(&self.digits);
+        } else {
+            let places = text.iter_mut().filter(|byte| byte.is_ascii_digit());
+            places.zip(&self.digits).for_each(|(place, &digit)| *place = digit);
+        }
+    }
+}

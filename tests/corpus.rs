@@ -1,0 +1,118 @@
+//! Runs the corpus through Rust: each case alone, and all the cases of a call as one batch.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use hivemask::engine::{Batch, Bound, Cells, Column, LocalFiles, Output, Returns, Site};
+use hivemask::functions;
+use serde_json::{Value, json};
+
+type Case = (Option<Vec<u8>>, Value);
+
+/// The cases by function and options.
+fn corpus() -> BTreeMap<(String, Vec<String>), Vec<Case>> {
+    let mut lines = Vec::new();
+    for file in fs::read_dir("tests/cases").unwrap() {
+        let text = fs::read_to_string(file.unwrap().path()).unwrap();
+        lines.extend(text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()));
+    }
+    for function in functions::all() {
+        for example in function.examples {
+            let result = example.result.map_or(Value::Null, |result| match function.returns {
+                Returns::Text => result.into(),
+                _ => serde_json::from_str(result).unwrap(),
+            });
+            let (call, value, options) = (function.name, example.value, example.options);
+            lines.push(json!({"call": call, "options": options, "value": value, "result": result}));
+        }
+    }
+    let mut calls = BTreeMap::<_, Vec<_>>::new();
+    for line in lines {
+        let options: Option<Vec<String>> = serde_json::from_value(line["options"].clone()).unwrap();
+        let hex = line["value_hex"].as_str().map(|digits| hex::decode(digits).unwrap());
+        let value = hex.or(line["value"].as_str().map(|text| text.into()));
+        let call = (line["call"].as_str().unwrap().to_owned(), options.unwrap_or_default());
+        calls.entry(call).or_default().push((value, line["result"].clone()));
+    }
+    calls
+}
+
+fn bind(name: &str, options: &[String]) -> Bound {
+    let home = tempfile::tempdir().unwrap();
+    fs::create_dir(home.path().join("keys")).unwrap();
+    fs::write(home.path().join("keys/default"), hex::encode(Vec::from_iter(0..32))).unwrap();
+    let database = || Ok(fs::read("target/data/ip2region.xdb").expect("`make test` downloads it"));
+    let site = Site::new(home.path().to_str().unwrap(), &LocalFiles, &database);
+    functions::bind(name, options, &site).unwrap()
+}
+
+fn result(returns: Returns, output: &Output, input: usize) -> Value {
+    let text = |column: &Column, row| json!(column.get(row).map(String::from_utf8_lossy));
+    match returns {
+        Returns::Text => text(output.column(), input),
+        Returns::Boolean => json!(output.column().get(input).map(|byte| byte == [1])),
+        Returns::Table(_) => (output.row_offsets[input]..output.row_offsets[input + 1])
+            .map(|row| {
+                Value::from_iter(output.columns.iter().map(|column| text(column, row as usize)))
+            })
+            .collect(),
+    }
+}
+
+fn check(name: &str, bound: &mut Bound, cases: &[&Case]) {
+    let column: Column =
+        cases.iter().map(|(value, _)| value.as_deref().unwrap_or(b"junk")).collect();
+    let mut bits = vec![0; cases.len().div_ceil(8)];
+    for (row, (value, _)) in cases.iter().enumerate() {
+        bits[row / 8] |= u8::from(value.is_some()) << (row % 8);
+    }
+    let validity = cases.iter().any(|(value, _)| value.is_none()).then_some(&bits[..]);
+    let output = bound.evaluate(Batch { cells: Cells::Text(column.values()), validity }).unwrap();
+    let returns = functions::find(name).unwrap().returns;
+    for (row, (value, expected)) in cases.iter().enumerate() {
+        let value = value.as_deref().map(String::from_utf8_lossy);
+        assert_eq!(&result(returns, output, row), expected, "{name}({value:?}) of {}", cases.len());
+    }
+}
+
+#[test]
+fn every_case_alone_and_in_a_batch() {
+    for ((name, options), cases) in corpus() {
+        let mut bound = bind(&name, &options);
+        cases.iter().for_each(|case| check(&name, &mut bound, &[case]));
+        let mut batch = Vec::from_iter(cases.iter().cycle().take(cases.len().max(100)));
+        check(&name, &mut bound, &batch);
+        let null = (None, if bound.is_table() { json!([]) } else { Value::Null });
+        [0, 1, 50, batch.len() + 3].into_iter().for_each(|row| batch.insert(row, &null));
+        check(&name, &mut bound, &batch);
+        check(&name, &mut bound, &[]);
+    }
+}
+
+#[test]
+fn every_function_with_a_value_has_an_example() {
+    for function in functions::all().filter(|function| function.value.is_some()) {
+        assert!(!function.examples.is_empty(), "{}", function.name);
+    }
+}
+
+#[test]
+fn integers_and_dates_mean_their_text() {
+    let mut identity = bind("mask_text", &[]);
+    let mut spelt = |cells, validity| {
+        let output = identity.evaluate(Batch { cells, validity }).unwrap();
+        Value::from_iter((0..output.column().len()).map(|row| result(Returns::Text, output, row)))
+    };
+    let integers = spelt(Cells::Integers(&[0, 7, i64::MIN, 13428282152]), Some(&[0b1101]));
+    assert_eq!(integers, json!(["0", null, "-9223372036854775808", "134****2152"]));
+    let dates = spelt(Cells::Dates(&[0, -1, 11016, -719162, 2932896, i32::MAX]), None);
+    let expected =
+        ["1970-01-01", "1969-12-31", "2000-02-29", "0001-01-01", "9999-12-31", "????-??-??"];
+    assert_eq!(dates, json!(expected));
+}
+
+#[test]
+fn the_committed_header_is_current() {
+    let generated = include_str!(concat!(env!("OUT_DIR"), "/hivemask.h"));
+    assert!(generated == include_str!("../include/hivemask.h"), "run `make header`");
+}
