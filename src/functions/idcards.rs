@@ -20,7 +20,7 @@ pub const FUNCTIONS: &[Function] = &[
         ],
         bind: |_, _| {
             each_id(|id, out| {
-                out.push(id.is_some_and(|id| id.is_valid()).into());
+                out.push(id.is_some_and(Id::is_valid).into());
                 Some(())
             })
         },
@@ -53,7 +53,7 @@ pub const FUNCTIONS: &[Function] = &[
         ],
         bind: |_, _| {
             each_id(|id, out| {
-                let [y1, y2, y3, y4, m1, m2, d1, d2] = *id?.birthday()?;
+                let [y1, y2, y3, y4, m1, m2, d1, d2] = id?.birthday()?;
                 out.extend_from_slice(&[y1, y2, y3, y4, b'-', m1, m2, b'-', d1, d2]);
                 Some(())
             })
@@ -89,21 +89,24 @@ pub const FUNCTIONS: &[Function] = &[
             Example::gives("130503670401001", "130503196704010016"),
             Example::gives("11010519491231002x", "11010519491231002X"),
         ],
-        bind: |_, _| each_id(|id, out| id.map(|id| out.extend_from_slice(id.as_bytes()))),
+        bind: |_, _| each_id(|id, out| id.map(|id| out.extend_from_slice(&id.widened()))),
     },
 ];
 
-fn has_birthday(id: &Id) -> bool {
+fn has_birthday(id: &Id<'_>) -> bool {
     id.birthday().is_some()
 }
 
 /// `write` gets the value if it has an ID's shape, and appends the result or gives `None` for NULL.
-fn each_id(write: impl Fn(Option<Id>, &mut Vec<u8>) -> Option<()> + Send + 'static) -> Binding {
+fn each_id(write: impl Fn(Option<Id<'_>>, &mut Vec<u8>) -> Option<()> + Send + 'static) -> Binding {
     let mut folded = Vec::new();
     kernels::batch(move |values, column| {
         for value in values.iter() {
-            let id = Id::read(value)
-                .or_else(|| Id::read(fold(clean(value, &mut Digits::default()), &mut folded)));
+            let mut digits = Digits::default();
+            let id = match Id::read(value) {
+                None => Id::read(fold(clean(value, &mut digits), &mut folded)),
+                as_typed => as_typed,
+            };
             column.push_with(|out| write(id, out).is_some());
         }
     })

@@ -1,9 +1,9 @@
 //! Masks, and telling what needs one.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch};
 
 use super::kernels::{self, Binding};
-use crate::engine::{Column, Example, Function, Parameter, ParameterKind, Returns, Values};
+use crate::engine::{Example, Function, Parameter, ParameterKind, Returns};
 use crate::mask::{self, Mask};
 
 pub const FUNCTIONS: &[Function] = &[
@@ -224,20 +224,8 @@ pub const FUNCTIONS: &[Function] = &[
 fn masking(mut mask: impl Mask) -> Binding {
     let level = Level::new();
     kernels::batch(move |values, column| {
-        dispatch!(level, simd => mask_batch(simd, &mut mask, values, column));
+        let (out, ends, _) = column.parts_mut();
+        let values = (values.data(), values.offsets());
+        dispatch!(level, simd => mask::write_all(simd, &mut mask, values, (out, ends)));
     })
-}
-
-#[inline(always)]
-fn mask_batch<S: Simd>(simd: S, mask: &mut impl Mask, values: Values<'_>, column: &mut Column) {
-    for span in values.offsets().windows(2) {
-        let (ahead, length) = (&values.data()[span[0] as usize..], (span[1] - span[0]) as usize);
-        column.push_with(
-            #[inline(always)]
-            |out| {
-                mask::write(simd, mask, ahead, length, out);
-                true
-            },
-        );
-    }
 }

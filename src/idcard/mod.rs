@@ -39,7 +39,7 @@ pub fn is_other_document(value: &[u8]) -> bool {
 /// after the sixth and the check digit at the end.
 #[inline]
 pub fn write_form(value: &[u8], out: &mut Vec<u8>) -> bool {
-    Id::read(value).map(|id| out.extend_from_slice(id.as_bytes())).is_some()
+    Id::read(value).map(|id| out.extend_from_slice(&id.widened())).is_some()
 }
 
 /// The check digit, `0` to `9` or `X`, that follows these ASCII digits.
@@ -58,57 +58,75 @@ pub fn is_real_date(digits: &[u8; 8]) -> bool {
     YEARS.contains(&year) && (1..=last_day).contains(&pair(6))
 }
 
-/// A value with an ID's shape, as 18 characters in upper case.
+/// A value with an ID's shape.
 #[derive(Clone, Copy)]
-pub struct Id([u8; 18]);
+pub enum Id<'a> {
+    /// The first generation's: no century, and no check digit.
+    Short(&'a [u8; 15]),
+    Long(&'a [u8; 18]),
+}
 
-impl Id {
+impl<'a> Id<'a> {
     #[inline]
-    pub fn read(value: &[u8]) -> Option<Self> {
-        if !has_shape(value) {
-            return None;
-        }
-        let mut id = [0; 18];
-        if value.len() == 18 {
-            id.copy_from_slice(value);
-            id[17].make_ascii_uppercase();
-        } else {
-            id[..6].copy_from_slice(&value[..6]);
-            id[6..8].copy_from_slice(b"19");
-            id[8..17].copy_from_slice(&value[6..]);
-            id[17] = check_digit(id.first_chunk()?);
-        }
-        Some(Self(id))
+    pub fn read(value: &'a [u8]) -> Option<Self> {
+        let id = value.try_into().map(Self::Long).or_else(|_| value.try_into().map(Self::Short));
+        id.ok().filter(|_| has_shape(value))
     }
 
+    /// As 18 characters, in upper case.
     #[inline]
-    pub fn as_bytes(&self) -> &[u8; 18] {
-        &self.0
+    pub fn widened(self) -> [u8; 18] {
+        let mut digits = [0; 17];
+        let check = match self {
+            Self::Long([start @ .., check]) => {
+                digits = *start;
+                check.to_ascii_uppercase()
+            }
+            Self::Short(short) => {
+                digits[..6].copy_from_slice(&short[..6]);
+                digits[6..8].copy_from_slice(b"19");
+                digits[8..].copy_from_slice(&short[6..]);
+                check_digit(&digits)
+            }
+        };
+        let mut id = [check; 18];
+        id[..17].copy_from_slice(&digits);
+        id
     }
 
     /// The province that issued it. A foreigner's card has that code after its leading 9.
     #[inline]
-    pub fn province(&self) -> Option<&'static str> {
-        let code = &self.0[usize::from(self.0[0] == b'9')..];
-        provinces::name(code[0] % 16 * 10 + code[1] % 16)
+    pub fn province(self) -> Option<&'static str> {
+        let (Self::Long([b'9', tens, units, ..])
+        | Self::Long([tens, units, ..])
+        | Self::Short([tens, units, ..])) = self;
+        provinces::name(tens % 16 * 10 + units % 16)
     }
 
     /// `yyyymmdd`, if that is a real date.
     #[inline]
-    pub fn birthday(&self) -> Option<&[u8; 8]> {
-        self.0[6..].first_chunk().filter(|digits| is_real_date(digits))
+    pub fn birthday(self) -> Option<[u8; 8]> {
+        let date = match self {
+            Self::Long(id) => *id[6..].first_chunk()?,
+            Self::Short(id) => [b'1', b'9', id[6], id[7], id[8], id[9], id[10], id[11]],
+        };
+        is_real_date(&date).then_some(date)
     }
 
     #[inline]
-    pub fn is_male(&self) -> bool {
-        self.0[16] % 2 == 1
+    pub fn is_male(self) -> bool {
+        let (Self::Long([.., digit, _]) | Self::Short([.., digit])) = self;
+        digit % 2 == 1
     }
 
-    /// Whether it has a province, a real date and the right check digit.
+    /// Whether it has a province, a real date and, if it has a check digit, the right one.
     #[inline]
-    pub fn is_valid(&self) -> bool {
-        let [digits @ .., check] = &self.0;
-        self.province().is_some() && self.birthday().is_some() && check_digit(digits) == *check
+    pub fn is_valid(self) -> bool {
+        let has_right_check = match self {
+            Self::Long([digits @ .., check]) => check_digit(digits) == check.to_ascii_uppercase(),
+            Self::Short(_) => true,
+        };
+        has_right_check && self.province().is_some() && self.birthday().is_some()
     }
 }
 

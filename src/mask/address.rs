@@ -2,8 +2,9 @@
 
 use fearless_simd::Simd;
 
+use super::bits::count;
 use super::divisions::Divisions;
-use super::window::{Window, append_stars};
+use super::window::{Room, Window};
 use super::{Mask, star};
 
 /// `mask_address`.
@@ -24,11 +25,11 @@ impl Mask for Address {
     }
 
     #[inline(always)]
-    fn quick<S: Simd>(&self, value: Window<'_, S>, out: &mut Vec<u8>) -> Option<()> {
+    fn quick<S: Simd>(&self, value: Window<'_, S>, out: &mut Room<'_>) -> Option<()> {
         let starts = value.plain_text()?.starts;
-        let shown = self.0.leading(value.bytes.get(..value.length)?).length;
+        let shown = self.0.leading_in(value.bytes, value.length).length;
         value.append(0..shown, out);
-        append_stars((starts >> shown).count_ones() as usize, out);
+        out.stars(count(starts >> shown));
         Some(())
     }
 }

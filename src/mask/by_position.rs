@@ -2,9 +2,10 @@
 
 use fearless_simd::{Simd, u8x16};
 
+use super::bits::{below, count, from_last, highest, lowest, skip_first, span};
 use super::shape::phone::{MOBILE_DIGITS, is_mobile};
 use super::shape::{Number, narrowed};
-use super::window::{PlainText, Window, append_stars, below, highest, skip_first, skip_last};
+use super::window::{PlainText, Room, Window};
 use super::{Finder, Mask, Phone, STAR, split_first, split_last, star};
 
 /// How many characters [`Replace`] and [`Cut`] take from the end of a long value.
@@ -30,7 +31,7 @@ impl Mask for Replace {
     }
 
     #[inline(always)]
-    fn quick<S: Simd>(&self, value: Window<'_, S>, out: &mut Vec<u8>) -> Option<()> {
+    fn quick<S: Simd>(&self, value: Window<'_, S>, out: &mut Room<'_>) -> Option<()> {
         if value.length == MOBILE_DIGITS && is_mobile(&value.bytes[..MOBILE_DIGITS]) {
             value.lanes::<u8x16<S>>()?.append_starred(0b1111 << 3, out);
             return Some(());
@@ -40,14 +41,14 @@ impl Mask for Replace {
             // Arithmetic, because a column of these is as hard to predict as a coin.
             let letter = u8::from(is("男")) * b'M' + u8::from(is("女")) * b'F';
             if letter != 0 {
-                out.push(letter);
+                out.append(&[letter], 1);
                 return Some(());
             }
         }
         let text = value.plain_text()?;
         let head = head_length(text)?;
         value.append(0..head, out);
-        append_stars((text.starts >> head).count_ones() as usize, out);
+        out.stars(count(text.starts >> head));
         Some(())
     }
 }
@@ -63,7 +64,7 @@ impl Mask for Cut {
     }
 
     #[inline(always)]
-    fn quick<S: Simd>(&self, value: Window<'_, S>, out: &mut Vec<u8>) -> Option<()> {
+    fn quick<S: Simd>(&self, value: Window<'_, S>, out: &mut Room<'_>) -> Option<()> {
         value.append(0..head_length(value.plain_text()?)?, out);
         Some(())
     }
@@ -83,15 +84,15 @@ fn write_head<'a>(finder: &mut Finder, value: &'a str, out: &mut Vec<u8>) -> &'a
 /// The bytes that [`write_head`] shows, unless they may hold something to find.
 #[inline(always)]
 fn head_length<S: Simd>(text: PlainText<S>) -> Option<usize> {
-    let PlainText { lanes, starts, .. } = text;
-    let first = skip_first(starts | (lanes.all + 1), 1).trailing_zeros() as usize;
-    let head = highest(skip_last(starts, TAIL - 1)).max(first);
-    let (digits, at) = (lanes.digits(), lanes.equal(b'@'));
-    if (digits.count_ones() as usize >= MOBILE_DIGITS) | (at != 0) {
+    let PlainText { lanes, starts, at, .. } = text;
+    let first = lowest((starts | !lanes.all) ^ 1);
+    let head = from_last(lanes.simd, starts, TAIL - 1).max(first);
+    let digits = lanes.digits();
+    if at != 0 || count(digits) >= MOBILE_DIGITS {
         // A run of digits that goes on past the head does not lie whole in it.
         let whole_runs = digits & below(highest(!digits & below(head + 1)));
         let dots_after_at = lanes.equal(b'.') & below(head) & (at | at.wrapping_neg());
-        if whole_runs.count_ones() as usize >= MOBILE_DIGITS || dots_after_at != 0 {
+        if count(whole_runs) >= MOBILE_DIGITS || dots_after_at != 0 {
             return None;
         }
     }
@@ -116,19 +117,19 @@ impl Mask for Keep {
     }
 
     #[inline(always)]
-    fn quick<S: Simd>(&self, value: Window<'_, S>, out: &mut Vec<u8>) -> Option<()> {
+    fn quick<S: Simd>(&self, value: Window<'_, S>, out: &mut Room<'_>) -> Option<()> {
         let PlainText { lanes, starts, .. } = value.plain_text()?;
-        let characters = starts.count_ones() as usize;
+        let characters = count(starts);
         let hidden = characters.saturating_sub(self.first).saturating_sub(self.last);
         if hidden == 0 {
-            append_stars(characters, out);
+            out.stars(characters);
         } else if starts == lanes.all {
-            lanes.append_starred(below(hidden) << self.first, out);
+            lanes.append_starred(span(self.first..self.first + hidden), out);
         } else {
-            value.append(0..skip_first(starts, self.first).trailing_zeros() as usize, out);
-            append_stars(hidden, out);
-            value
-                .append(highest(skip_last(starts | (lanes.all + 1), self.last))..value.length, out);
+            let tail = from_last(value.simd, starts | (lanes.all + 1), self.last);
+            value.append(0..lowest(skip_first(value.simd, starts, self.first)), out);
+            out.stars(hidden);
+            value.append(tail..value.length, out);
         }
         Some(())
     }
@@ -160,14 +161,14 @@ impl Mask for Name {
     }
 
     #[inline(always)]
-    fn quick<S: Simd>(&self, value: Window<'_, S>, out: &mut Vec<u8>) -> Option<()> {
-        let PlainText { lanes, starts, spaces } = value.plain_text()?;
+    fn quick<S: Simd>(&self, value: Window<'_, S>, out: &mut Room<'_>) -> Option<()> {
+        let PlainText { lanes, starts, spaces, .. } = value.plain_text()?;
         let rest = starts ^ 1;
         if rest != 0 && starts == lanes.all {
             lanes.append_starred(rest ^ spaces, out);
         } else if rest != 0 && spaces == 0 {
-            value.append(0..rest.trailing_zeros() as usize, out);
-            append_stars(rest.count_ones() as usize, out);
+            value.append(0..lowest(rest), out);
+            out.stars(count(rest));
         } else {
             return None;
         }

@@ -1,13 +1,16 @@
 //! Recognises the province, city and county that an address starts with, from `divisions.txt`.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+use super::bits::below;
 use super::shape::narrowed;
+use super::window::{READABLE, pad};
 
-const LIST: &str = include_str!("divisions.txt");
+static LIST: &str = include_str!("divisions.txt");
 
 /// A division that has parts, by its line in the list.
 type Place = u16;
@@ -17,13 +20,17 @@ const COUNTY: Place = Place::MAX;
 
 /// A place, and the first three characters of a name under it, or both of a name of two.
 type Key = (u64, u32);
+/// An address's first bytes, with anything after its end.
+type Start = [u8; READABLE];
 const TWO_CHARACTERS: usize = 6;
 const THREE_CHARACTERS: usize = 9;
 
 #[derive(Clone, Copy)]
 struct Name {
-    /// What follows the key's characters.
-    rest: &'static [u8],
+    /// The seven bytes after the key's, or as many as there are.
+    rest: u64,
+    /// Where it stands in the list.
+    offset: u32,
     length: u8,
     is_short: bool,
     place: Place,
@@ -73,65 +80,82 @@ impl Divisions {
     }
 
     /// Each name must lie in the one before it, though a level may be left out.
-    #[inline(always)]
     pub fn leading(&self, address: &[u8]) -> Leading {
+        let start = &address[..address.len().min(READABLE)];
+        self.leading_in(&pad(start), start.len())
+    }
+
+    /// [`Self::leading`], for an address of the first `length` of these bytes.
+    #[inline(always)]
+    pub fn leading_in(&self, address: &Start, length: usize) -> Leading {
         let mut leading = Leading::default();
-        let mut rest = address.strip_prefix("中国".as_bytes()).unwrap_or(address);
+        let mut at = if address.starts_with("中国".as_bytes()) { TWO_CHARACTERS } else { 0 };
         let mut place = COUNTRY;
         while place != COUNTY {
-            let name = match self.name_at(place, rest) {
-                Some(name) => name,
-                None => {
-                    let Some(after) = skip_marks(rest) else { break };
-                    let Some(name) = self.name_at(place, after) else { break };
-                    rest = after;
-                    name
+            let Some(name) = self.name_at(place, address, at..length) else {
+                match marks(address.get(at..length).unwrap_or_default()) {
+                    0 => break,
+                    skipped => at += skipped,
                 }
+                continue;
             };
             // A short name is a division only once one of its parts has followed.
-            let start = address.len() - rest.len();
             if !name.is_short || place != COUNTRY {
-                leading.length = start + if name.is_short { 0 } else { name.length.into() };
+                leading.length = at + if name.is_short { 0 } else { name.length.into() };
                 leading.names += 1;
             }
-            (place, rest) = (name.place, &rest[name.length.into()..]);
+            (place, at) = (name.place, at + usize::from(name.length));
         }
         leading
     }
 
     #[inline(always)]
-    fn name_at(&self, place: Place, text: &[u8]) -> Option<&Name> {
-        if let Some((start, rest)) = text.split_at_checked(THREE_CHARACTERS) {
-            let mut candidate = self.longest.get(&key(place, start));
-            while let Some(name) = candidate {
-                if name.rest.len() <= rest.len() && name.rest.iter().zip(rest).all(|(a, b)| a == b)
-                {
-                    return Some(name);
-                }
-                candidate = name.next.map(|next| &self.others[usize::from(next)]);
+    fn name_at(&self, place: Place, address: &Start, part: Range<usize>) -> Option<&Name> {
+        let text = &address[part.start..];
+        let words = words(text.first_chunk()?);
+        let mut candidate = self.longest.get(&key(place, words, THREE_CHARACTERS));
+        while let Some(name) = candidate {
+            let (offset, length) = (name.offset as usize, usize::from(name.length));
+            if (length <= part.len()) & (rest(words, length) == name.rest)
+                && (length <= WORDS || text.starts_with(&LIST.as_bytes()[offset..][..length]))
+            {
+                return Some(name);
             }
+            candidate = name.next.map(|next| &self.others[usize::from(next)]);
         }
-        self.longest.get(&key(place, text.get(..TWO_CHARACTERS)?))
+        let name = self.longest.get(&key(place, words, TWO_CHARACTERS));
+        name.filter(|_| TWO_CHARACTERS <= part.len())
+    }
+}
+
+/// How many bytes of a name are compared as two numbers: all of them, for most names.
+const WORDS: usize = 16;
+
+#[inline(always)]
+fn words(bytes: &[u8; WORDS]) -> (u64, u64) {
+    let number = u128::from_le_bytes(*bytes);
+    (number as u64, (number >> 64) as u64)
+}
+
+#[inline(always)]
+fn key(place: Place, (first, second): (u64, u64), length: usize) -> Key {
+    let place = u32::from(place) << 16;
+    match length {
+        // No ninth byte is 256.
+        TWO_CHARACTERS => (first & below(8 * TWO_CHARACTERS), place | 256),
+        _ => (first, place | u32::from(second as u8)),
     }
 }
 
 #[inline(always)]
-fn key(place: Place, start: &[u8]) -> Key {
-    let mut bytes = [0; THREE_CHARACTERS];
-    bytes[..start.len()].copy_from_slice(start);
-    let [word @ .., ninth] = bytes;
-    // The length keeps a name of two characters apart from those two and three NULs.
-    (
-        u64::from_le_bytes(word),
-        u32::from(place) << 16 | (start.len() as u32) << 8 | u32::from(ninth),
-    )
+fn rest((_, second): (u64, u64), length: usize) -> u64 {
+    second >> 8 & below(8 * (length.clamp(THREE_CHARACTERS, WORDS) - THREE_CHARACTERS))
 }
 
-/// What follows the marks that some put between the levels of an address, if there are any.
-fn skip_marks(text: &[u8]) -> Option<&[u8]> {
-    let marks = narrowed(text).take(3).take_while(|(byte, _)| b" -/,|".contains(byte));
-    let length: usize = marks.map(|(_, typed)| typed.len()).sum();
-    (length > 0).then(|| &text[length..])
+/// The length of the marks that some put between the levels of an address.
+fn marks(text: &[u8]) -> usize {
+    let marks = narrowed(text).take_while(|(byte, _)| b" -/,|".contains(byte));
+    marks.map(|(_, typed)| typed.len()).sum()
 }
 
 /// Every name under each place that it may follow, with its level: 0 for a province.
@@ -140,13 +164,17 @@ fn listed() -> Vec<(usize, Key, Name)> {
     let mut add = |division: &'static str, place, parents: &[Place]| {
         for written in division.split('/') {
             let name = written.trim_start_matches('~');
-            let (start, rest) = name.as_bytes().split_at(name.len().min(THREE_CHARACTERS));
+            let mut start = [0; WORDS];
+            start.iter_mut().zip(name.bytes()).for_each(|(slot, byte)| *slot = byte);
+            let (words, length) = (words(&start), name.len());
+            let offset = (name.as_ptr().addr() - LIST.as_ptr().addr()) as u32;
             // 东区 and 城区 are also parts of any campus or town.
             let needs_parent = name.len() == TWO_CHARACTERS && name.ends_with('区');
             let is_short = name.len() < written.len();
-            let entry = Name { rest, length: name.len() as u8, is_short, place, next: None };
+            let rest = rest(words, length);
+            let entry = Name { rest, offset, length: length as u8, is_short, place, next: None };
             for &parent in &parents[usize::from(needs_parent)..] {
-                names.push((parents.len() - 1, key(parent, start), entry));
+                names.push((parents.len() - 1, key(parent, words, length), entry));
             }
         }
     };

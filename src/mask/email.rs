@@ -2,8 +2,9 @@
 
 use fearless_simd::{Simd, u8x64};
 
+use super::bits::highest;
 use super::shape::email::find_at;
-use super::window::{Window, highest};
+use super::window::{Room, Window};
 use super::{Mask, split_first, star};
 use crate::value::{fold, fold_char};
 
@@ -28,7 +29,7 @@ impl Mask for Email {
     }
 
     #[inline(always)]
-    fn quick<S: Simd>(&self, value: Window<'_, S>, out: &mut Vec<u8>) -> Option<()> {
+    fn quick<S: Simd>(&self, value: Window<'_, S>, out: &mut Room<'_>) -> Option<()> {
         let lanes = value.lanes::<u8x64<S>>()?;
         let (letters, dots, at) = (lanes.letters(), lanes.equal(b'.'), lanes.equal(b'@'));
         let local = at.wrapping_sub(1) & !at;

@@ -6,7 +6,8 @@ use std::net::IpAddr;
 use fearless_simd::{Simd, u8x16};
 
 use super::Mask;
-use super::window::{Window, skip_first};
+use super::bits::lowest;
+use super::window::{Room, Window};
 use crate::geo::parse_address;
 use crate::value::fold_char;
 
@@ -30,7 +31,7 @@ impl Mask for Ip {
     }
 
     #[inline(always)]
-    fn quick<S: Simd>(&self, value: Window<'_, S>, out: &mut Vec<u8>) -> Option<()> {
+    fn quick<S: Simd>(&self, value: Window<'_, S>, out: &mut Room<'_>) -> Option<()> {
         let lanes = value.lanes::<u8x16<S>>()?;
         let (digits, dots) = (lanes.digits(), lanes.equal(b'.'));
         let hundreds = digits & digits >> 1 & digits >> 2;
@@ -43,8 +44,8 @@ impl Mask for Ip {
         if faults != 0 || dots.count_ones() != 3 {
             return None;
         }
-        value.append(0..skip_first(dots, 1).trailing_zeros() as usize, out);
-        out.extend_from_slice(b".*.*");
+        value.append(0..lowest(dots & (dots - 1)), out);
+        out.append(b".*.*", 4);
         Some(())
     }
 }

@@ -61,7 +61,7 @@ impl Classifier {
             kind
         } else if is_landline(bytes) {
             Kind::Phone
-        } else if memchr::memchr2(b'@', 0xEF, bytes).is_some()
+        } else if (value.contains('@') || value.contains('＠'))
             && email::find_at(fold(bytes, &mut self.spare)).is_some()
         {
             Kind::Email

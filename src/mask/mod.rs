@@ -4,6 +4,7 @@
 //! spellings, which works on a few SIMD comparisons. Property tests hold the two together.
 
 mod address;
+mod bits;
 mod by_position;
 mod divisions;
 mod email;
@@ -27,7 +28,7 @@ pub use ip::Ip;
 pub use kind::{Classifier, Kind};
 pub use numbers::{BankCard, IdCard, Phone};
 pub use plate::Plate;
-use window::Window;
+use window::{READABLE, Room, Window};
 
 use crate::value::{Digits, clean_text};
 
@@ -38,36 +39,63 @@ pub trait Mask: Send + 'static {
     /// for a value of another kind, which is then starred whole.
     fn general(&mut self, value: &str, out: &mut Vec<u8>) -> Option<()>;
 
-    /// Appends what [`write_generally`] would, or gives `None` with nothing appended. The value is
+    /// Appends what the general path would, or gives `None` to leave it to that. The value is
     /// as it came, so this must see for itself that it is UTF-8 and needs no cleaning.
-    fn quick<S: Simd>(&self, value: Window<'_, S>, out: &mut Vec<u8>) -> Option<()>;
+    fn quick<S: Simd>(&self, value: Window<'_, S>, out: &mut Room<'_>) -> Option<()>;
 }
 
-/// Appends the mask of the first `length` bytes of `ahead`. What follows them may be anything:
-/// it only lets whole vectors be read.
+/// Appends the mask of each value `data[offsets[i]..offsets[i + 1]]` to `out`, and where it ends
+/// there to `ends`. Bytes after the last value may be anything, and let it be read a little faster.
 #[inline(always)]
-pub fn write<S: Simd>(
+pub fn write_all<S: Simd>(
     simd: S,
     mask: &mut impl Mask,
-    ahead: &[u8],
-    length: usize,
-    out: &mut Vec<u8>,
+    (data, offsets): (&[u8], &[u32]),
+    (out, ends): (&mut Vec<u8>, &mut Vec<u32>),
 ) {
-    let padded;
-    let bytes = match ahead.first_chunk() {
-        Some(bytes) => bytes,
-        None => {
-            padded = window::pad(ahead);
-            &padded
+    let ([first, value_ends @ ..], Some(last)) = (offsets, offsets.last()) else { return };
+    let (mut start, mut written, rows) = (*first as usize, out.len(), ends.len());
+    // Nearly every result is no longer than its value, so this room lasts for the batch.
+    out.resize(written + (last - first) as usize + READABLE, 0);
+    ends.resize(rows + value_ends.len(), 0);
+    let mut room = out.as_mut_slice();
+    for (&end, written_end) in value_ends.iter().zip(&mut ends[rows..]) {
+        let end = end as usize;
+        let padded;
+        let bytes = match data.get(start..start + READABLE).and_then(<[u8]>::first_chunk) {
+            Some(bytes) => bytes,
+            None => {
+                padded = window::pad(&data[start..]);
+                &padded
+            }
+        };
+        if let Some(free) = room.get_mut(written..).and_then(<[u8]>::first_chunk_mut)
+            && let mut free = Room::new(free)
+            && mask.quick(Window::new(simd, bytes, end - start), &mut free).is_some()
+        {
+            written += free.length;
+        } else {
+            written += write_at(mask, &data[start..end], out, written);
+            room = out.as_mut_slice();
         }
-    };
-    if mask.quick(Window::new(simd, bytes, length), out).is_none() {
-        write_generally(mask, &ahead[..length], out);
+        (*written_end, start) = (written as u32, end);
     }
+    out.truncate(written);
 }
 
+/// Puts the general path's result at `place`, and returns its length. `out` grows by as much as the
+/// result is longer than the value.
 #[cold]
 #[inline(never)]
+fn write_at(mask: &mut impl Mask, value: &[u8], out: &mut Vec<u8>, place: usize) -> usize {
+    let size = out.len();
+    write_generally(mask, value, out);
+    let length = out.len() - size;
+    out.copy_within(size.., place);
+    out.truncate(size + length.saturating_sub(value.len()));
+    length
+}
+
 fn write_generally(mask: &mut impl Mask, value: &[u8], out: &mut Vec<u8>) {
     let text = simdutf8::basic::from_utf8(value)
         .map_or_else(|_| String::from_utf8_lossy(value), Into::into);

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use fearless_simd::{Simd, u8x32};
 
+use super::bits::{pick, span};
 use super::shape::{Number, card, narrowed, phone};
-use super::window::{Lanes, Window, below, pick};
+use super::window::{Lanes, Room, Window};
 use super::{Mask, STAR};
 
 /// How many digits each of these masks shows at the end.
@@ -33,12 +34,12 @@ impl Mask for Phone {
     }
 
     #[inline(always)]
-    fn quick<S: Simd>(&self, value: Window<'_, S>, out: &mut Vec<u8>) -> Option<()> {
+    fn quick<S: Simd>(&self, value: Window<'_, S>, out: &mut Room<'_>) -> Option<()> {
         const MOBILE: usize = phone::MOBILE_DIGITS;
         let lanes = value.lanes::<u8x32<S>>()?;
         let digits = lanes.digits();
         if value.length == MOBILE && digits == lanes.all && value.bytes[0] == b'1' {
-            lanes.append_starred(pick(below(MOBILE), Self::hidden(0, MOBILE)), out);
+            lanes.append_starred(span(Self::hidden(0, MOBILE)), out);
             return Some(());
         }
         let plus = usize::from(value.bytes[0] == b'+');
@@ -55,7 +56,7 @@ impl Mask for Phone {
             [b'0', b'0', ..] => return None,
             _ => 0,
         };
-        lanes.append_starred(pick(digits, Self::hidden(code, count)), out);
+        lanes.append_starred(pick(value.simd, digits, Self::hidden(code, count)), out);
         Some(())
     }
 }
@@ -78,13 +79,13 @@ impl Mask for IdCard {
     }
 
     #[inline(always)]
-    fn quick<S: Simd>(&self, value: Window<'_, S>, out: &mut Vec<u8>) -> Option<()> {
+    fn quick<S: Simd>(&self, value: Window<'_, S>, out: &mut Room<'_>) -> Option<()> {
         let lanes = value.lanes::<u8x32<S>>()?;
         let x = u64::from(value.bytes[17].eq_ignore_ascii_case(&b'X')) << 17;
         if !(matches!(value.length, 15 | 18) & (lanes.all & !(lanes.digits() | x) == 0)) {
             return None;
         }
-        lanes.append_starred(pick(lanes.all, Self::hidden(value.length)), out);
+        lanes.append_starred(span(Self::hidden(value.length)), out);
         Some(())
     }
 }
@@ -107,14 +108,14 @@ impl Mask for BankCard {
     }
 
     #[inline(always)]
-    fn quick<S: Simd>(&self, value: Window<'_, S>, out: &mut Vec<u8>) -> Option<()> {
+    fn quick<S: Simd>(&self, value: Window<'_, S>, out: &mut Room<'_>) -> Option<()> {
         let lanes = value.lanes::<u8x32<S>>()?;
         let digits = lanes.digits();
         let count = digits.count_ones() as usize;
         if !(card::DIGITS.contains(&count) && (digits == lanes.all || is_grouped(lanes, digits))) {
             return None;
         }
-        lanes.append_starred(pick(digits, Self::hidden(count)), out);
+        lanes.append_starred(pick(value.simd, digits, Self::hidden(count)), out);
         Some(())
     }
 }

@@ -2,7 +2,8 @@
 
 use fearless_simd::{Simd, u8x16};
 
-use super::window::{Window, below};
+use super::bits::{below, span};
+use super::window::{Room, Window};
 use super::{Mask, split_first, split_last, star};
 use crate::value::fold_char;
 
@@ -48,7 +49,7 @@ impl Mask for Plate {
     }
 
     #[inline(always)]
-    fn quick<S: Simd>(&self, value: Window<'_, S>, out: &mut Vec<u8>) -> Option<()> {
+    fn quick<S: Simd>(&self, value: Window<'_, S>, out: &mut Room<'_>) -> Option<()> {
         /// The three bytes of each of [`FIRST`].
         const WORDS: [u32; FIRST.len()] = {
             let (mut words, mut index) = ([0; FIRST.len()], 0);
@@ -68,7 +69,7 @@ impl Mask for Plate {
         if !(matches!(value.length, 9 | 10) & has_province & (plain | below(3) == lanes.all)) {
             return None;
         }
-        lanes.append_starred(below(value.length - 2) & !below(4), out);
+        lanes.append_starred(span(4..value.length - 2), out);
         Some(())
     }
 }

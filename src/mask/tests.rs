@@ -60,11 +60,12 @@ fn general(mut mask: impl Mask, value: &[u8]) -> String {
 
 fn quick(level: Level, mask: &impl Mask, value: &[u8], following: &[u8]) -> Option<String> {
     let bytes = window::pad(&[value, following].concat());
-    let mut out = Vec::new();
-    let outcome =
-        dispatch!(level, simd => mask.quick(Window::new(simd, &bytes, value.len()), &mut out));
-    assert!(outcome.is_some() || out.is_empty());
-    outcome.map(|()| String::from_utf8(out).unwrap())
+    let mut out = [0; READABLE];
+    let mut room = Room::new(&mut out);
+    dispatch!(level, simd => mask.quick(Window::new(simd, &bytes, value.len()), &mut room))?;
+    let length = room.length;
+    assert!(length <= value.len());
+    Some(String::from_utf8(out[..length].to_vec()).unwrap())
 }
 
 fn assert_paths_agree<M: Mask>(mask: impl Fn() -> M, value: &[u8], following: &[u8]) {
@@ -96,6 +97,31 @@ fn usual_values_take_the_quick_path() {
     assert_quick(Plate, &["沪A12345", "粤BD12345"]);
     assert_quick(Ip, &["124.236.223.255", "8.8.8.8"]);
     assert_quick(Address::default(), &["上海市普陀区外海路110号"]);
+}
+
+fn assert_batch_agrees<M: Mask>(mask: impl Fn() -> M, values: &[Vec<u8>]) {
+    let column: crate::engine::Column = values.iter().map(Vec::as_slice).collect();
+    let batch = (column.values().data(), column.values().offsets());
+    let (mut out, mut ends) = (Vec::new(), vec![0]);
+    dispatch!(Level::new(), simd => write_all(simd, &mut mask(), batch, (&mut out, &mut ends)));
+    let results = crate::engine::Values::new(&out, &ends).unwrap();
+    let expected = values.iter().map(|value| general(mask(), value).into_bytes());
+    assert!(expected.eq(results.iter()));
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(100))]
+
+    #[test]
+    fn a_batch_gives_what_its_values_give_alone_though_results_grow(
+        values in prop::collection::vec(
+            prop_oneof![damaged(), Just(b"::".into()), Just(vec![0xFF; 200]), Just(Vec::new())],
+            0..40,
+        ),
+    ) {
+        assert_batch_agrees(Replace::default, &values);
+        assert_batch_agrees(|| Ip, &values);
+    }
 }
 
 /// The characters that a mask of one star for each left as they were, with their places.

@@ -193,7 +193,7 @@ impl Groups {
 #[inline(always)]
 fn is_real_id(digits: &[u8]) -> bool {
     Id::read(digits).is_some_and(|id| {
-        id.province().is_some() && id.birthday().is_some_and(|date| date >= b"19000101")
+        id.province().is_some() && id.birthday().is_some_and(|date| date[..2] != *b"18")
     })
 }
 

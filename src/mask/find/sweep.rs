@@ -9,8 +9,9 @@ use fearless_simd::{Simd, u8x64};
 
 use super::number::{FIRST_GROUP, WIDEST_GAP, WORD_REACH, match_at};
 use crate::mask::STAR;
+use crate::mask::bits::{below, lowest};
 use crate::mask::shape::{MAX_DIGITS, is_separator, phone};
-use crate::mask::window::{Lanes, WIDEST, below};
+use crate::mask::window::{Lanes, WIDEST};
 
 /// The places of a block at which a match is sure to have its shortest form within the block.
 const STRIDE: usize = WIDEST - phone::MOBILE_DIGITS;
@@ -41,7 +42,7 @@ pub fn mask_numbers<S: Simd>(
             let mut starts = likely_starts(simd, text, block);
             let mut next_block = block + STRIDE;
             while starts != 0 {
-                let start = block + starts.trailing_zeros() as usize;
+                let start = block + lowest(starts);
                 starts &= starts - 1;
                 let Some(found) = match_at(text, start, limit) else { continue };
                 if sweep == Sweep::UsualGroupings && !found.is_usual {
