@@ -49,6 +49,14 @@ pub fn split(record: &[u8], separator: &memmem::Finder<'_>, mut found: impl FnMu
     }
 }
 
+/// Whether splitting at every separator would cut a quoted field in two.
+#[inline]
+pub fn splits_a_quoted_field(line: &[u8], separator: u8) -> bool {
+    memchr(QUOTE, line).is_some()
+        && (line.split(|&byte| byte == separator))
+            .any(|field| field.first() == Some(&QUOTE) && quoted_length(field).is_none())
+}
+
 /// Appends the value of a field that [`split`] found.
 pub fn unquote(field: &[u8], out: &mut Vec<u8>) {
     let [QUOTE, inner @ .., QUOTE] = field else { return out.extend_from_slice(field) };

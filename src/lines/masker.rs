@@ -197,6 +197,12 @@ impl Masker {
             {
                 Err(Misfit::OtherSeparator)
             }
+            None if matches!(self.separator.needle(), b"," | b";")
+                && !self.layout.csv
+                && csv::splits_a_quoted_field(text, self.separator.needle()[0]) =>
+            {
+                Err(Misfit::QuotedSeparator)
+            }
             _ => Ok(()),
         }
     }

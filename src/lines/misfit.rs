@@ -16,6 +16,8 @@ pub enum Misfit {
     },
     /// The line would be kept whole as its only field, but seems to have fields of its own.
     OtherSeparator,
+    /// Not read as CSV, yet a separator stands inside quotes.
+    QuotedSeparator,
     BrokenQuote,
     SeveralLines,
     Fragment,
@@ -36,6 +38,7 @@ impl fmt::Display for Misfit {
                 write!(to, "has too many fields: {found}, not {allowed}")
             }
             Self::OtherSeparator => write!(to, "has another separator"),
+            Self::QuotedSeparator => write!(to, "has a separator inside quotes"),
             Self::BrokenQuote => write!(to, "has a quote that does not close at a field's end"),
             Self::SeveralLines => write!(to, "holds a line break"),
             Self::Fragment => write!(to, "is part of a longer line that the source split"),

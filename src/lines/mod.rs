@@ -12,6 +12,3 @@ mod misfit;
 pub use layout::{COMMON_SEPARATORS, Format, Layout, decode_separator};
 pub use masker::{Line, MAX_LINE_BYTES, Masked, Masker};
 pub use misfit::Misfit;
-
-/// The local folder that holds `keys/` and `ip/`, unless another is named.
-pub const DEFAULT_HOME: &str = "/apps/hivemask";

@@ -26,6 +26,7 @@ pub fn explain(number: u64, misfit: Misfit, text: &[u8], layout: &Layout) -> Str
             )
         }
         Misfit::OtherSeparator => other_separator(text, layout, 2).unwrap_or_default(),
+        Misfit::QuotedSeparator => "pass --csv".into(),
         Misfit::NotUtf8 => "pass its encoding, such as --encoding gbk; a compressed file or a \
                             workbook must be unpacked or saved as CSV first"
             .into(),

@@ -139,6 +139,11 @@ impl Input {
         Ok(&self.buffer[self.ready.clone()])
     }
 
+    /// What [`Self::peek`] gave, and as much of the next line as has been read.
+    pub fn held(&self) -> &[u8] {
+        &self.buffer[self.ready.start..]
+    }
+
     /// Passes over the first bytes of what [`Self::peek`] gave, to the end of their line. Returns
     /// how many lines that was.
     pub fn skip_through(&mut self, offset: usize) -> u64 {

@@ -1,8 +1,10 @@
 //! `hivemask filter`: masks a file or a pipe, with no JVM. See `docs/filter.md`.
 
+mod header;
 mod hints;
 mod input;
 mod opening;
+mod sample;
 mod workers;
 
 use std::fs;
@@ -11,8 +13,8 @@ use std::path::PathBuf;
 
 use encoding_rs::Encoding;
 use hivemask::Error;
-use hivemask::engine::{LocalFiles, Site};
-use hivemask::lines::{DEFAULT_HOME, Format, Layout, Masker, decode_separator};
+use hivemask::engine::{DEFAULT_HOME, LocalFiles, Site};
+use hivemask::lines::{Format, Layout, Masker, decode_separator};
 
 use crate::failure::{Exit, Failure};
 use crate::installation;

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use crate::engine::DEFAULT_HOME;
 use crate::functions::nearest;
 use crate::functions::resolve::{MAX_FIELDS, Resolved, match_fields};
-use crate::lines::{DEFAULT_HOME, Format, Layout, decode_separator};
+use crate::lines::{Format, Layout, decode_separator};
 use crate::rules::{KEEP, Rule};
 use crate::{Error, Result};
 

@@ -79,6 +79,10 @@ fn a_line_that_does_not_fit_is_starred_or_dropped() {
         masked(&format!("{settings} on_error:drop"), &["a"]),
         ["dropped: the line has too few fields: 1 of 3"]
     );
+    assert_eq!(
+        masked("fields_separator:, indexs:1", &[r#""a,b",c"#, r#""a",b"#]),
+        ["7 stars: the line has a separator inside quotes", "b"]
+    );
     assert_eq!(masked("", &["admin,123456"]), ["12 stars: the line has another separator"]);
 }
 
