@@ -52,18 +52,22 @@ pub enum Presence {
     Repeated,
 }
 
-#[derive(Clone, Copy, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy)]
 pub enum Returns {
     Text,
     Boolean,
     /// Rows of text. Holds what names the columns.
-    #[serde(serialize_with = "no_detail")]
     Table(fn(Options<'_>) -> Result<Vec<String>>),
 }
 
-fn no_detail<T, S: serde::Serializer>(_: &T, to: S) -> std::result::Result<S::Ok, S::Error> {
-    to.serialize_unit()
+impl Serialize for Returns {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
+        to.serialize_str(match self {
+            Self::Text => "text",
+            Self::Boolean => "boolean",
+            Self::Table(_) => "table",
+        })
+    }
 }
 
 /// A call and its result, under the key `000102…1e1f` and the built-in IP database.
