@@ -111,6 +111,7 @@ impl Database {
 
 #[cfg(test)]
 mod tests {
+    use fearless_simd::dispatch;
     use proptest::prelude::*;
     use proptest::sample::Index as Pick;
 
@@ -187,7 +188,7 @@ mod tests {
                 Ok(database) => {
                     let find = |address| match &database.index {
                         Index::V4(trie) => trie.find(address as u32),
-                        Index::V6(tree) => tree.find(address),
+                        Index::V6(tree) => dispatch!(crate::simd::level(), simd => tree.find(simd, address)),
                     };
                     let texts = database.texts(View::Record).unwrap();
                     let mut harmed = Vec::from_iter(ranges.iter().filter_map(|(first, last, text)| {

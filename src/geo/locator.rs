@@ -14,7 +14,7 @@ use super::tree::Tree;
 use super::trie::Trie;
 use super::{NO_REGION, Region, STAGE_ROWS, View, parse_address};
 use crate::engine::{Column, Site, Values};
-use crate::{Error, Result};
+use crate::{Error, Result, simd};
 
 /// With fewer rows, stages cost more than they save.
 const FEWEST_STAGED_ROWS: usize = 8;
@@ -43,7 +43,7 @@ struct Others {
 impl Locator {
     /// `path` is a file or a folder. Without one, the site's default databases are used.
     pub fn open(path: Option<&str>, view: View, site: &Site<'_>) -> Result<Self> {
-        Self::new(&CACHE.open(path, site)?, view, Level::new())
+        Self::new(&CACHE.open(path, site)?, view, simd::level())
     }
 
     fn new(sources: &[Source], view: View, level: Level) -> Result<Self> {
@@ -82,7 +82,9 @@ impl Locator {
             };
             let text = match (address, &self.trie, &self.tree) {
                 (Some(IpAddr::V4(ip)), Some(trie), _) => self.texts[0].get(trie.find(ip.into())),
-                (Some(IpAddr::V6(ip)), _, Some(tree)) => self.texts[1].get(tree.find(ip.into())),
+                (Some(IpAddr::V6(ip)), _, Some(tree)) => {
+                    self.texts[1].get(tree.find(simd, ip.into()))
+                }
                 _ => &[],
             };
             if text.is_empty() { column.push_null() } else { column.push(text) }
@@ -107,7 +109,7 @@ impl Locator {
                 Some(trie) => trie.find_all(&addresses[..rows], &mut regions),
                 None => regions.fill(NO_REGION),
             }
-            self.others.settle(self.tree.as_deref(), &mut regions);
+            self.others.settle(simd, self.tree.as_deref(), &mut regions);
             copy_texts([&self.texts[0], &self.texts[1]], &regions[..rows], column);
         }
     }
@@ -130,10 +132,10 @@ impl Others {
 
     /// Puts the right regions in the noted rows, and forgets them.
     #[inline(always)]
-    fn settle(&mut self, tree: Option<&Tree>, regions: &mut [Region]) {
+    fn settle<S: Simd>(&mut self, simd: S, tree: Option<&Tree>, regions: &mut [Region]) {
         self.ipv6_regions.resize(self.ipv6_rows.len(), NO_REGION);
         if let Some(tree) = tree {
-            tree.find_all(&self.ipv6_addresses, &mut self.ipv6_regions);
+            tree.find_all(simd, &self.ipv6_addresses, &mut self.ipv6_regions);
         }
         self.ipv6_addresses.clear();
         for (row, region) in self.ipv6_rows.drain(..).zip(&self.ipv6_regions) {
@@ -191,7 +193,7 @@ mod tests {
     use super::*;
     use crate::geo::Field;
     use crate::geo::database::Database;
-    use crate::geo::samples::{Kind, ranges, simd_levels, write};
+    use crate::geo::samples::{Kind, ranges, write};
     use crate::geo::sources::Origin;
 
     fn source(kind: Kind, ranges: &[(u128, u128, impl AsRef<str>)]) -> Source {
@@ -223,7 +225,7 @@ mod tests {
             let expected = expected.repeat(110).into_iter();
             let expected =
                 Vec::from_iter(expected.map(|text| (!text.is_empty()).then(|| text.into())));
-            let mut locator = Locator::new(&sources, view, Level::new()).unwrap();
+            let mut locator = Locator::new(&sources, view, simd::level()).unwrap();
             assert_eq!(locate(&mut locator, &values, 1), expected);
             assert_eq!(locate(&mut locator, &values, values.len()), expected);
         }
@@ -232,8 +234,8 @@ mod tests {
     #[test]
     fn unknown_fields_serve_the_record_alone() {
         let sources = [source(Kind::Xdb3, &[(0, 9, "一号机房|A区")])];
-        assert!(Locator::new(&sources, View::Record, Level::new()).is_ok());
-        let error = Locator::new(&sources, View::Joined, Level::new()).err().unwrap();
+        assert!(Locator::new(&sources, View::Record, simd::level()).is_ok());
+        let error = Locator::new(&sources, View::Joined, simd::level()).err().unwrap();
         assert!(error.to_string().ends_with("only ip_record can read it"));
     }
 
@@ -258,7 +260,7 @@ mod tests {
             let (values, expected): (Vec<_>, Vec<_>) =
                 cases.iter().map(|(value, result)| (value.as_str(), result.clone())).unzip();
             let sources = [source(kind, &ranges)];
-            for (level, batch_rows) in simd_levels().into_iter().zip([1, 1024, 9, 256]) {
+            for ((_, level), batch_rows) in simd::available().into_iter().flat_map(|back_end| [(back_end, 1), (back_end, 300)]) {
                 let mut locator = Locator::new(&sources, View::Record, level).unwrap();
                 prop_assert_eq!(&locate(&mut locator, &values, batch_rows), &expected);
             }

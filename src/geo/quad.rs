@@ -88,7 +88,6 @@ mod tests {
 
     use super::*;
     use crate::geo::parse_bare_address;
-    use crate::geo::samples::simd_levels;
 
     proptest! {
         #![proptest_config(crate::testing::seeded(5000))]
@@ -107,7 +106,7 @@ mod tests {
                 Some(IpAddr::V4(address)) if text.len() >= 8 && is_short => Some(address.to_bits()),
                 _ => None,
             };
-            for level in simd_levels() {
+            for (_, level) in crate::simd::available() {
                 prop_assert_eq!(dispatch!(level, simd => parse_quad(simd, &text)), expected);
             }
         }

@@ -4,7 +4,6 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use fearless_simd::Level;
 use proptest::prelude::*;
 
 pub const VECTOR_INDEX: Range<usize> = 256..256 + 512 * 1024;
@@ -81,15 +80,4 @@ pub fn ranges(most: usize) -> impl Strategy<Value = (Kind, Vec<(u128, u128, Stri
         });
         (kind, ranges.collect())
     })
-}
-
-/// Every SIMD back end that this machine can run.
-pub fn simd_levels() -> Vec<Level> {
-    let mut levels = vec![Level::baseline(), Level::new()];
-    #[cfg(target_arch = "x86_64")]
-    {
-        levels.extend(Level::new().as_sse4_2().map(Level::Sse4_2));
-        levels.extend(Level::new().as_avx2().map(Level::Avx2));
-    }
-    levels
 }

@@ -1,6 +1,9 @@
 //! The IPv6 index: a B-tree over the high halves of the edges, one cache line a node. The low
 //! half matters only where a database divides a /64, which few do.
 
+use fearless_simd::prelude::*;
+use fearless_simd::u64x8;
+
 use super::{Edge, Region};
 
 const FAN: usize = 8;
@@ -37,10 +40,9 @@ impl Level {
 
     /// The place of the last key of a node that is not above the address.
     #[inline(always)]
-    fn descend(&self, node: usize, address: u128) -> usize {
-        let high = (address >> 64) as u64;
-        let not_above = self.nodes[node].0.iter().map(|&key| usize::from(key <= high));
-        (node * FAN + not_above.sum::<usize>()).min(self.keys) - 1
+    fn descend<S: Simd>(&self, simd: S, node: usize, address: u128) -> usize {
+        let not_above = u64x8::simd_from(simd, self.nodes[node].0).simd_le((address >> 64) as u64);
+        (node * FAN + not_above.to_bitmask().count_ones() as usize).min(self.keys) - 1
     }
 }
 
@@ -57,21 +59,21 @@ impl Tree {
     }
 
     #[inline(always)]
-    pub fn find(&self, address: u128) -> Region {
+    pub fn find<S: Simd>(&self, simd: S, address: u128) -> Region {
         let mut place = 0;
         for level in &self.levels {
-            place = level.descend(place, address);
+            place = level.descend(simd, place, address);
         }
         self.region(place, address)
     }
 
     /// Takes all the addresses down one level at a time, so that their cache misses overlap.
     #[inline(always)]
-    pub fn find_all(&self, addresses: &[u128], regions: &mut [Region]) {
+    pub fn find_all<S: Simd>(&self, simd: S, addresses: &[u128], regions: &mut [Region]) {
         regions.fill(0);
         for level in &self.levels {
             for (place, &address) in regions.iter_mut().zip(addresses) {
-                *place = level.descend(*place as usize, address) as u32;
+                *place = level.descend(simd, *place as usize, address) as u32;
             }
         }
         for (place, &address) in regions.iter_mut().zip(addresses) {

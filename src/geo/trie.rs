@@ -4,31 +4,25 @@
 
 use super::{Edge, NO_REGION, Region, STAGE_ROWS};
 
-/// A region, or [`NODE`] and the place of a node's first word.
+/// A region, or [`NODE`] and the place of a node in the next level.
 type Entry = u32;
 const NODE: Entry = 1 << 31;
-const WORDS_IN_NODE: usize = 256 / 32;
 
-/// 32 of a node's 256 slots.
-#[derive(Clone, Copy, Default)]
-struct Word {
-    /// The slots at which a new entry starts.
-    changes: u32,
-    /// The place of the entry in force before the first slot.
-    before: u32,
-}
+// A node's parts lie together, so that a lookup mostly stays within one or two cache lines:
+/// 256 bits, set at the slots where a new entry starts,
+const BITMAP_WORDS: usize = 8;
+/// then a byte for each of those words, which counts the bits before it, and then the entries.
+const HEAD_WORDS: usize = BITMAP_WORDS + BITMAP_WORDS / 4;
 
 pub struct Trie {
     top: Box<[Entry; 1 << 16]>,
-    words: Vec<Word>,
-    entries: Vec<Entry>,
+    /// The nodes for an address's last byte, and those for the byte before it.
+    levels: [Vec<u32>; 2],
 }
 
 impl Trie {
     pub fn new(edges: &[Edge<u32>]) -> Self {
-        // The first entry is never used: it gives the first node something to count from.
-        let (top, entries) = (Box::new([NO_REGION; 1 << 16]), vec![NO_REGION]);
-        let mut trie = Self { top, words: Vec::new(), entries };
+        let mut trie = Self { top: Box::new([NO_REGION; 1 << 16]), levels: Default::default() };
         let mut runs = Vec::new();
         trie.add_runs(NO_REGION, edges, 32, 16, &mut runs);
         let mut end = trie.top.len();
@@ -36,8 +30,7 @@ impl Trie {
             trie.top[slot..end].fill(entry);
             end = slot;
         }
-        trie.words.shrink_to_fit();
-        trie.entries.shrink_to_fit();
+        trie.levels.iter_mut().for_each(Vec::shrink_to_fit);
         trie
     }
 
@@ -80,35 +73,38 @@ impl Trie {
     ) -> Entry {
         let own = runs.len();
         self.add_runs(region, edges, bits, bits - 8, runs);
-        let mut words = [Word::default(); WORDS_IN_NODE];
-        let (mut before, mut previous) = (self.entries.len() as u32 - 1, None);
+        let level = &mut self.levels[bits as usize / 8 - 1];
+        let (node, mut previous) = (level.len(), None);
+        level.extend([0; HEAD_WORDS]);
         for (slot, entry) in runs.drain(own..) {
             if previous.replace(entry) != Some(entry) {
-                words[slot / 32].changes |= 1 << (slot % 32);
-                self.entries.push(entry);
+                level[node + slot / 32] |= 1 << (slot % 32);
+                level.push(entry);
             }
         }
-        for word in &mut words {
-            word.before = before;
-            before += word.changes.count_ones();
+        let mut before = 0;
+        for word in 0..BITMAP_WORDS {
+            level[node + BITMAP_WORDS + word / 4] |= before << (word % 4 * 8);
+            before += level[node + word].count_ones();
         }
-        self.words.extend(words);
-        NODE | (self.words.len() - WORDS_IN_NODE) as Entry
+        NODE | node as Entry
     }
 
-    /// Where a node keeps its entry for one byte of an address.
+    /// Where a node of a level keeps its entry for an address.
     #[inline(always)]
-    fn place(&self, node: Entry, byte: u8) -> u32 {
-        let word = self.words[(node & !NODE) as usize + usize::from(byte / 32)];
-        word.before + (word.changes << (31 - byte % 32)).count_ones()
+    fn place(&self, level: usize, node: Entry, address: u32) -> u32 {
+        let (node, slot) = (node & !NODE, (address >> (level * 8)) as u8);
+        let (head, word) = (&self.levels[level][node as usize..][..HEAD_WORDS], slot as usize / 32);
+        let before = head[BITMAP_WORDS + word / 4] >> (word % 4 * 8) & 0xFF;
+        node + HEAD_WORDS as u32 + before + (head[word] << (31 - slot % 32)).count_ones() - 1
     }
 
     #[inline(always)]
     pub fn find(&self, address: u32) -> Region {
         let mut entry = self.top[(address >> 16) as usize];
-        for shift in [8, 0] {
+        for level in [1, 0] {
             if entry & NODE != 0 {
-                entry = self.entries[self.place(entry, (address >> shift) as u8) as usize];
+                entry = self.levels[level][self.place(level, entry, address) as usize];
             }
         }
         entry
@@ -124,14 +120,14 @@ impl Trie {
             open[count % STAGE_ROWS] = row as u8;
             count += usize::from(*entry & NODE != 0);
         }
-        for shift in [8, 0] {
+        for level in [1, 0] {
             for row in open[..count].iter().map(|&row| usize::from(row)) {
-                regions[row] = self.place(regions[row], (addresses[row] >> shift) as u8);
+                regions[row] = self.place(level, regions[row], addresses[row]);
             }
             for at in 0..std::mem::take(&mut count) {
                 let row = open[at % STAGE_ROWS];
                 let entry = &mut regions[usize::from(row)];
-                *entry = self.entries[*entry as usize];
+                *entry = self.levels[level][*entry as usize];
                 open[count % STAGE_ROWS] = row;
                 count += usize::from(*entry & NODE != 0);
             }

@@ -164,10 +164,14 @@ impl Found {
     /// earlier entry, or from an earlier member of the same name.
     #[inline(always)]
     fn at(&self, path: &[NodeId], entry: Token) -> Token {
-        let step = |parent: Token, &node: &NodeId| {
-            Some(self.tokens[node]).filter(|token| token.start > parent.start)
-        };
-        path.iter().try_fold(entry, step).unwrap_or_default()
+        let mut parent = entry;
+        for &node in path {
+            if self.tokens[node].start <= parent.start {
+                return Token::default();
+            }
+            parent = self.tokens[node];
+        }
+        parent
     }
 }
 

@@ -11,7 +11,7 @@ use select::Selection;
 pub use select::Selectors;
 
 use super::scanner::{Kind, Token};
-use super::strings::{write_meaning, write_quoted};
+use super::strings::{write_meaning, write_quoted, write_range};
 use crate::Result;
 use crate::engine::{Bound, Column, Kernel, Output, Values};
 use crate::value::{Digits, clean};
@@ -87,12 +87,8 @@ fn splice(text: &[u8], hits: &[Hit], calls: &mut [Call], out: &mut Vec<u8>) {
             continue;
         }
         let quotes = u32::from(token.kind != Kind::Bare);
-        write_meaning(
-            text,
-            Token { start: copied, end: token.start - quotes, kind: Kind::Bare },
-            out,
-        );
-        copied = token.end + quotes;
+        write_range(text, copied..(token.start - quotes) as usize, out);
+        copied = (token.end + quotes) as usize;
         match result {
             _ if is_text => {
                 let start = results.offsets()[row] as usize;
@@ -103,7 +99,7 @@ fn splice(text: &[u8], hits: &[Hit], calls: &mut [Call], out: &mut Vec<u8>) {
             _ => out.extend_from_slice(b"true"),
         }
     }
-    out.extend_from_slice(&text[copied as usize..]);
+    out.extend_from_slice(&text[copied..]);
 }
 
 impl Kernel for Masker {

@@ -12,7 +12,9 @@ use super::strings::{escape_length, find_special};
 /// A document with more objects and arrays inside one another counts as malformed.
 pub const MAX_DEPTH: usize = 1000;
 
+// As wide as a token's other fields: copying padding around a narrower one stalls the processor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(u32)]
 pub enum Kind {
     #[default]
     Null,
@@ -256,9 +258,7 @@ impl<'a> Scanner<'a> {
     #[inline(always)]
     fn digits(&mut self) -> Option<()> {
         let start = self.at;
-        while self.text.get(self.at).is_some_and(u8::is_ascii_digit) {
-            self.at += 1;
-        }
+        self.at = find_non_digit(self.text, start);
         (self.at > start).then_some(())
     }
 
@@ -276,6 +276,25 @@ impl<'a> Scanner<'a> {
     fn token(&self, start: usize, kind: Kind) -> Token {
         Token { start: start as u32, end: self.at as u32, kind }
     }
+}
+
+/// The place of the first byte from `at` on that is no digit, or else the end.
+#[inline(always)]
+fn find_non_digit(text: &[u8], mut at: usize) -> usize {
+    let each = |byte| u64::from_ne_bytes([byte; 8]);
+    while let Some(&word) = text.get(at..).and_then(<[u8]>::first_chunk) {
+        // Sets the high bit of each byte above 9. A carry only reaches bytes after the first such.
+        let values = u64::from_le_bytes(word) ^ each(b'0');
+        let others = (values.wrapping_add(each(0x7F - 9)) | values) & each(0x80);
+        if others != 0 {
+            return at + others.trailing_zeros() as usize / 8;
+        }
+        at += 8;
+    }
+    while text.get(at).is_some_and(u8::is_ascii_digit) {
+        at += 1;
+    }
+    at
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! Between a token as it is written and the text that it means.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16};
 
@@ -63,16 +65,23 @@ fn first_escape(text: &[u8]) -> Option<(u16, &[u8])> {
 /// Appends what a token means: a string unescaped, a container without its white space.
 #[inline(always)]
 pub fn write_meaning(text: &[u8], token: Token, out: &mut Vec<u8>) {
-    let (start, length) = (token.start as usize, (token.end - token.start) as usize);
-    match (token.kind, text.get(start..start + SHORT)) {
-        (Kind::Escaped, _) => unescape(token.of(text), out),
-        (Kind::Spaced, _) => compact(token.of(text), out),
-        (_, Some(window)) if length <= SHORT => {
-            let end = out.len() + length;
+    match token.kind {
+        Kind::Escaped => unescape(token.of(text), out),
+        Kind::Spaced => compact(token.of(text), out),
+        _ => write_range(text, token.start as usize..token.end as usize, out),
+    }
+}
+
+/// Appends `text[range]`.
+#[inline(always)]
+pub fn write_range(text: &[u8], range: Range<usize>, out: &mut Vec<u8>) {
+    match text.get(range.start..range.start + SHORT) {
+        Some(window) if range.len() <= SHORT => {
+            let end = out.len() + range.len();
             out.extend_from_slice(window);
             out.truncate(end);
         }
-        _ => out.extend_from_slice(token.of(text)),
+        _ => out.extend_from_slice(&text[range]),
     }
 }
 
@@ -138,8 +147,7 @@ pub fn write_quoted(text: &[u8], mut start: usize, end: usize, out: &mut Vec<u8>
     out.push(b'"');
     loop {
         let special = find_special(&text[..text.len().min(end + 16)], start).min(end);
-        let plain = Token { start: start as u32, end: special as u32, kind: Kind::Bare };
-        write_meaning(text, plain, out);
+        write_range(text, start..special, out);
         if special == end {
             return out.push(b'"');
         }
