@@ -1,6 +1,6 @@
 """Real hosts for the tests, the benchmark and the demo, run on loopback from Maven artifacts."""
 
-from .corpus import TEST_KEY, Case, cases, registry
+from .corpus import TEST_KEY, Case, cases, registry, write_key
 from .hadoop import Hdfs
 from .hive import HiveServer
 from .java import Jdk, compile_java, java_command, jdk, run_java
@@ -41,6 +41,7 @@ __all__ = [
     "registry",
     "run",
     "run_java",
+    "write_key",
     "write_logging",
     "write_site",
 ]

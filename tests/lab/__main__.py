@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import argparse
-import contextlib
 import signal
 import sys
 import tempfile
 from pathlib import Path
 
+from .demo import beeline, demo
 from .hive import HiveServer
+from .process import LabError
 from .stacks import STACKS
 
 
@@ -24,13 +25,24 @@ def serve(version: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python3 -m tests.lab")
     commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser("demo", help="show hivemask at work in a real HiveServer2")
+    commands.add_parser("beeline", help="open Beeline on the demo's server")
     serving = commands.add_parser("serve", help="keep a server up between runs of the tests")
     serving.add_argument("version", choices=STACKS)
     arguments = parser.parse_args()
     for ending in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(ending, lambda number, _: sys.exit(128 + number))
-    with contextlib.suppress(KeyboardInterrupt):
-        serve(arguments.version)
+    try:
+        if arguments.command == "serve":
+            serve(arguments.version)
+        elif arguments.command == "demo":
+            demo()
+        else:
+            beeline()
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+    except LabError as error:
+        sys.exit(str(error))
 
 
 main()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Optional, Union
 
 from .paths import ROOT
@@ -19,6 +20,14 @@ class Case:
     options: tuple[str, ...]
     value: bytes | None
     result: Result
+
+
+def write_key(home: Path, key: str = TEST_KEY) -> None:
+    """Makes a local hivemask.home with a default key."""
+    file = home / "keys" / "default"
+    file.parent.mkdir(parents=True)
+    file.touch(0o600)
+    file.write_text(f"{key}\n")
 
 
 def registry() -> dict[str, dict[str, Any]]:

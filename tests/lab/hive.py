@@ -7,7 +7,7 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from .corpus import TEST_KEY
+from .corpus import TEST_KEY, write_key
 from .java import Jdk, jdk
 from .process import LOOPBACK, Daemon, LabError, Word, free_port, is_listening
 from .settings import Settings, hive_settings, write_logging, write_site
@@ -118,7 +118,9 @@ class HiveServer:
         write_logging(self.folder / "client", "OFF")
         classpath = [self.folder / "client", *stack.classpath()]
         login = ["-u", self.url, "-n", getpass.getuser()]
-        return jdk().command("org.apache.hive.beeline.BeeLine", classpath, *login, *arguments)
+        flags = [f"-Duser.home={self.folder / 'client'}"]  # It keeps a history there.
+        main = "org.apache.hive.beeline.BeeLine"
+        return jdk().command(main, classpath, *login, *arguments, flags=flags)
 
     def _write_files(self) -> None:
         engine = "tez" if self.stack.tez else "mr"
@@ -131,6 +133,4 @@ class HiveServer:
         write_logging(self.conf, self._log_level)
         self.temp.mkdir(exist_ok=True)
         if self._key and not self.home.exists():
-            (self.home / "keys").mkdir(parents=True)
-            (self.home / "keys" / "default").touch(0o600)
-            (self.home / "keys" / "default").write_text(f"{self._key}\n")
+            write_key(self.home, self._key)

@@ -34,7 +34,8 @@ def classpath(
 
     def resolve(folder: Path) -> None:
         (folder / "pom.xml").write_text(pom)
-        run(["mvn", "-q", "-B", _RESOLVE, "-Dmdep.outputFile=classpath"], cwd=folder)
+        options = {"MAVEN_OPTS": f"-XX:TieredStopAtLevel=1 {os.environ.get('MAVEN_OPTS', '')}"}
+        run(["mvn", "-q", "-B", _RESOLVE, "-Dmdep.outputFile=classpath"], cwd=folder, env=options)
 
     folder = cached("classpath", pom, resolve)
     if not all(jar.exists() for jar in _listed(folder)):  # The local repository was cleared.

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import contextlib
 import json
+import os
 import re
 import subprocess
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Optional
+from typing import Any, Optional, TypeVar
 from urllib.parse import quote
 
 from .java import compile_java, jdk
 from .paths import JAR, REGISTER_SQL, ROOT
-from .process import LabError
+from .process import LabError, Word
 
 Row = tuple[Optional[str], ...]
+_Session = TypeVar("_Session", bound="Session")
 
 _HELPER = ROOT / "java-shim/src/main/java/io/hivemask/jdbc"
 
@@ -32,35 +34,27 @@ def literal(text: str | None) -> str:
     return "'" + re.sub(r"[\0-\x1f\\';$]", lambda found: f"\\u{ord(found[0]):04x}", text) + "'"
 
 
-class Connection:
-    """One session. `login` is a Kerberos principal and its keytab."""
+class Session:
+    """SQL through a child process that speaks the JDBC helper's protocol."""
 
     def __init__(
         self,
-        url: str,
-        classpath: Sequence[Path],
-        user: str,
+        command: Sequence[Word],
         *,
-        login: tuple[str, Path] | None = None,
-        flags: Sequence[str] = (),
+        log: Path | None = None,
+        env: Mapping[str, str] | None = None,
     ) -> None:
         self._files = tempfile.TemporaryDirectory(prefix="hivemask-session-")
-        self._log = Path(self._files.name) / "client.log"
-        helper = compile_java(_HELPER.glob("*.java"), classpath)
-        with self._log.open("w") as log:
+        self.log = log or Path(self._files.name) / "client.log"
+        with self.log.open("w") as errors:
             self._process = subprocess.Popen(
-                jdk().command("io.hivemask.jdbc.Helper", [helper, *classpath], flags=flags),
+                command,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                stderr=log,
+                stderr=errors,
+                cwd=self.log.parent,
+                env={**os.environ, **(env or {})},
             )
-        try:
-            if login:
-                self._request("login", login[0], str(login[1]))
-            self._request("connect", url, user, "")
-        except BaseException:
-            self.close()
-            raise
 
     def query(self, sql: str) -> list[Row]:
         """Every row, with values as the driver spells them, and NULL as None."""
@@ -126,7 +120,7 @@ class Connection:
         self._process.communicate()
         self._files.cleanup()
 
-    def __enter__(self) -> Connection:
+    def __enter__(self: _Session) -> _Session:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -138,12 +132,35 @@ class Connection:
         self._process.stdin.flush()
         line = self._process.stdout.readline()
         if not line:
-            raise LabError(f"the JDBC helper ended:\n{self._log.read_text()[-4000:]}")
+            raise LabError(f"the session ended:\n{self.log.read_text(errors='replace')[-4000:]}")
         answer = json.loads(line)
         if "error" in answer:
             causes = answer["error"]["causes"]
             raise SqlError("\n".join(cause["message"] or cause["class"] for cause in causes))
         return answer["ok"]
+
+
+class Connection(Session):
+    """A session of HiveServer2. `login` is a Kerberos principal and its keytab."""
+
+    def __init__(
+        self,
+        url: str,
+        classpath: Sequence[Path],
+        user: str,
+        *,
+        login: tuple[str, Path] | None = None,
+        flags: Sequence[str] = (),
+    ) -> None:
+        helper = compile_java(_HELPER.glob("*.java"), classpath)
+        super().__init__(jdk().command("io.hivemask.jdbc.Helper", [helper, *classpath], flags=flags))
+        try:
+            if login:
+                self._request("login", login[0], str(login[1]))
+            self._request("connect", url, user, "")
+        except BaseException:
+            self.close()
+            raise
 
 
 def _field(value: object) -> bytes:

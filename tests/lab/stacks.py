@@ -59,6 +59,8 @@ def _artifacts(project: str, modules: str, version: str) -> list[str]:
 
 
 STACKS = {
+    "1.2": Stack("1.2.1", "2.10.2", None, 8, "service jdbc"),
+    "2.1": Stack("2.1.1", "2.10.2", None, 8, "service jdbc"),
     "2.3": Stack("2.3.10", "2.10.2", None, 8, "service beeline jdbc"),
     "3.1": Stack("3.1.3", "3.1.0", "0.9.2", 8, "service beeline jdbc"),
     "4.0": Stack("4.0.1", "3.3.6", "0.10.4", None, "service jdbc standalone-metastore-server"),

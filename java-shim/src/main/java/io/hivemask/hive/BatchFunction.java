@@ -68,14 +68,22 @@ public abstract class BatchFunction extends VectorExpression {
       evaluator = new ColumnEvaluator(plan.bind(), inputType(), inputColumn());
       outputColumn = getOutputColumnNum();
     }
-    evaluator.evaluate(batch, batch.cols[outputColumn]);
+    apply(evaluator, batch);
+  }
+
+  void apply(ColumnEvaluator function, VectorizedRowBatch batch) throws HiveException {
+    function.evaluate(batch, batch.cols[outputColumn]);
+  }
+
+  VectorExpressionDescriptor.Mode mode() {
+    return VectorExpressionDescriptor.Mode.PROJECTION;
   }
 
   @Override
   public VectorExpressionDescriptor.Descriptor getDescriptor() {
     VectorExpressionDescriptor.Builder builder =
         new VectorExpressionDescriptor.Builder()
-            .setMode(VectorExpressionDescriptor.Mode.PROJECTION)
+            .setMode(mode())
             .setNumArguments(1 + optionCount())
             .setArgumentType(0, KNOWS_TYPES ? ArgumentType.ALL_FAMILY : ArgumentType.STRING_FAMILY)
             .setInputExpressionType(0, InputExpressionType.COLUMN);
@@ -103,7 +111,7 @@ public abstract class BatchFunction extends VectorExpression {
 
   @Override
   public String vectorExpressionParameters() {
-    return "col " + inputColumn();
+    return entry().name + ", col " + inputColumn();
   }
 
   private int inputColumn() {

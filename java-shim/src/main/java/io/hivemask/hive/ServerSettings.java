@@ -15,38 +15,46 @@ final class ServerSettings {
   private static final String HOME = "hivemask.home";
   private static final String DEFAULT_HOME = "/apps/hivemask";
 
-  private static Configuration fromFiles;
+  private static Configuration atStart;
 
   private ServerSettings() {}
 
   static String home() {
-    String home = fromFiles().getTrimmed(HOME, DEFAULT_HOME);
+    String home = atStart().getTrimmed(HOME, DEFAULT_HOME);
     SessionState session = SessionState.get();
-    if (session != null && !home.equals(session.getConf().getTrimmed(HOME, home))) {
-      throw new HivemaskException(
-          "hivemask: "
-              + HOME
-              + " is read from the server's hive-site.xml, and a session cannot SET it."
-              + " Reconnect, or set it back to "
-              + home);
+    String[] chosen = {
+      session == null ? null : session.getConf().get(HOME),
+      SparkSettings.ofSession(HOME),
+      SparkSettings.ofSession("spark.hadoop." + HOME)
+    };
+    for (String other : chosen) {
+      if (other != null && !other.trim().equals(home)) {
+        throw new HivemaskException(
+            "hivemask: "
+                + HOME
+                + " is read from the server's own configuration, and a session cannot SET it."
+                + " Reconnect, or set it back to "
+                + home);
+      }
     }
     return home;
   }
 
   static String defaultFileSystem() {
-    return FileSystem.getDefaultUri(fromFiles()).toString();
+    return FileSystem.getDefaultUri(atStart()).toString();
   }
 
   /** What file systems are opened with. A task may have no site files, but has its job's. */
   static Configuration forFileSystems() {
     MapredContext task = MapredContext.get();
-    return task != null ? task.getJobConf() : fromFiles();
+    return task != null ? task.getJobConf() : atStart();
   }
 
-  private static synchronized Configuration fromFiles() {
-    if (fromFiles == null) {
-      fromFiles = new HiveConf();
+  private static synchronized Configuration atStart() {
+    if (atStart == null) {
+      Configuration spark = SparkSettings.forHadoop();
+      atStart = spark != null ? spark : new HiveConf();
     }
-    return fromFiles;
+    return atStart;
   }
 }

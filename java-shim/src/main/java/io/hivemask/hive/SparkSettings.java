@@ -1,0 +1,51 @@
+package io.hivemask.hive;
+
+import io.hivemask.bridge.HivemaskException;
+import org.apache.hadoop.conf.Configuration;
+
+/** Spark's configuration, by reflection, because Hive has no Spark to link to. */
+final class SparkSettings {
+  private SparkSettings() {}
+
+  /** The site files and spark.hadoop.*, on the driver or an executor. Null outside Spark. */
+  static Configuration forHadoop() {
+    try {
+      Object environment = current("SparkEnv");
+      if (environment == null) {
+        return null;
+      }
+      Object settings = environment.getClass().getMethod("conf").invoke(environment);
+      Object hadoop = current("deploy.SparkHadoopUtil");
+      return (Configuration)
+          hadoop.getClass().getMethod("newConfiguration", settings.getClass()).invoke(hadoop, settings);
+    } catch (ReflectiveOperationException e) {
+      throw unreadable(e);
+    }
+  }
+
+  /** What the SQL session has for a setting. Null if nothing, or outside Spark SQL. */
+  static String ofSession(String name) {
+    try {
+      Object session = current("SparkEnv") == null ? null : current("sql.internal.SQLConf");
+      if (session == null) {
+        return null;
+      }
+      return (String)
+          session.getClass().getMethod("getConfString", String.class, String.class).invoke(session, name, null);
+    } catch (ReflectiveOperationException e) {
+      throw unreadable(e);
+    }
+  }
+
+  private static Object current(String className) throws ReflectiveOperationException {
+    try {
+      return Class.forName("org.apache.spark." + className).getMethod("get").invoke(null);
+    } catch (ClassNotFoundException | NoClassDefFoundError absent) {
+      return null;
+    }
+  }
+
+  private static HivemaskException unreadable(ReflectiveOperationException cause) {
+    return new HivemaskException("hivemask: cannot read Spark's configuration: " + cause, cause);
+  }
+}

@@ -1,0 +1,74 @@
+"""Spark SQL calls the same classes, with its executor in another JVM."""
+
+import pytest
+
+from tests import lab
+from tests.lab.replay import Replay, is_utf8
+from tests.lab.spark import SPARKS, start_spark
+
+ID, TOKEN = "530502197207131215", "530502197207ivj5ok"
+
+
+@pytest.fixture(scope="module", params=SPARKS)
+def spark(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("spark")
+    lab.write_key(folder / "home")
+    settings = {"spark.hadoop.hivemask.home": folder / "home"}
+    with start_spark(request.param, folder, settings) as session:
+        session.register()
+        session.load("ids", "v STRING", [[ID]])
+        yield session
+
+
+def test_the_corpus(spark):
+    # Spark decodes a STRING before it calls a Hive function.
+    replay = Replay(spark, carries=is_utf8)
+    replay.scalars()
+    replay.tables()
+    assert list(spark.log.parent.glob("work/app-*/0/stderr")), "no executor was started"
+
+
+def test_values_mean_their_cast_to_string(spark):
+    samples = {
+        "BOOLEAN": "true",
+        "INT": "-7",
+        "BIGINT": "13428282152",
+        "DOUBLE": "13428282152",
+        "DECIMAL(13,2)": "13428282152.50",
+        "DATE": "1949-12-31",
+        "TIMESTAMP": "1983-07-15 01:02:03",
+        "VARCHAR(20)": "迪力热巴",
+        "BINARY": "abc",
+    }
+    for value in ("'{}'", "concat('{}', left(v, 0))"):
+        casts = [f"CAST({value.format(text)} AS {type})" for type, text in samples.items()]
+        ours = ", ".join(f"md5_sensitive({cast})" for cast in casts)
+        theirs = ", ".join(f"md5(CAST({cast} AS STRING))" for cast in casts)
+        (row,) = spark.query(f"SELECT {ours}, {theirs} FROM ids")
+        assert dict(zip(samples, row)) == dict(zip(samples, row[len(samples) :]))
+
+
+def test_a_call_that_the_optimizer_copies(spark):
+    branches = f"SELECT v FROM ids UNION ALL SELECT '{ID}' UNION ALL SELECT upper(v) FROM ids"
+    assert spark.column(f"SELECT idcards_sensitive(v) FROM ({branches})") == [TOKEN] * 3
+    pushed_down = f"SELECT * FROM (SELECT idcards_sensitive(v) t FROM ids) WHERE t = '{TOKEN}'"
+    assert spark.column(pushed_down) == [TOKEN]
+
+
+def test_lateral_view_outer(spark):
+    query = "SELECT v, t.* FROM ids LATERAL VIEW OUTER json_explode('{', 'a') t"
+    assert spark.query(query) == [(ID, None, None)]
+
+
+def test_mistakes_are_explained(spark):
+    assert "hivemask keygen" in spark.error("SELECT idcards_sensitive(v, 'absent') FROM ids")
+    assert "Usage: mask_keep(v, first, last)" in spark.error("SELECT mask_keep(v) FROM ids")
+
+
+@pytest.mark.parametrize("name", ["hivemask.home", "spark.hadoop.hivemask.home"])
+def test_a_session_cannot_move_the_home(spark, name):
+    query = "SELECT idcards_sensitive(v) FROM ids"
+    spark.execute(f"SET {name}=/elsewhere")
+    assert "cannot SET" in spark.error(query)
+    spark.execute(f"RESET {name}")
+    assert spark.value(query) == TOKEN
