@@ -1,6 +1,6 @@
 //! Masks, and telling what needs one.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 
 use super::kernels::{self, Binding};
 use crate::engine::{Example, Function, Parameter, ParameterKind, Returns};
@@ -222,7 +222,7 @@ pub const FUNCTIONS: &[Function] = &[
 ];
 
 fn masking(mut mask: impl Mask) -> Binding {
-    let level = Level::new();
+    let level = crate::simd::level();
     kernels::batch(move |values, column| {
         let (out, ends, _) = column.parts_mut();
         let values = (values.data(), values.offsets());

@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 
 use super::bits::count;
 use super::divisions::Divisions;
-use super::window::{Room, Window};
+use super::window::{Room, WIDEST, Window};
 use super::{Mask, star};
 
 /// `mask_address`.
@@ -26,10 +26,21 @@ impl Mask for Address {
 
     #[inline(always)]
     fn quick<S: Simd>(&self, value: Window<'_, S>, out: &mut Room<'_>) -> Option<()> {
-        let starts = value.plain_text()?.starts;
+        let (starts, later) = match value.length {
+            ..WIDEST => (value.plain_text()?.starts, 0),
+            _ => {
+                let ([first, second], middle) = value.halves()?;
+                let later = second.starts >> (WIDEST - middle);
+                (first.starts | second.starts << middle, count(later))
+            }
+        };
         let shown = self.0.leading_in(value.bytes, value.length).length;
+        if shown >= WIDEST {
+            return None;
+        }
         value.append(0..shown, out);
         out.stars(count(starts >> shown));
+        out.stars(later);
         Some(())
     }
 }

@@ -5,7 +5,7 @@ use fearless_simd::{Simd, u8x16};
 use super::bits::{below, count, from_last, highest, lowest, skip_first, span};
 use super::shape::phone::{MOBILE_DIGITS, is_mobile};
 use super::shape::{Number, narrowed};
-use super::window::{PlainText, Room, Window};
+use super::window::{PlainText, Room, WIDEST, Window};
 use super::{Finder, Mask, Phone, STAR, split_first, split_last, star};
 
 /// How many characters [`Replace`] and [`Cut`] take from the end of a long value.
@@ -45,10 +45,8 @@ impl Mask for Replace {
                 return Some(());
             }
         }
-        let text = value.plain_text()?;
-        let head = head_length(text)?;
-        value.append(0..head, out);
-        out.stars(count(text.starts >> head));
+        let hidden = append_head(value, out)?;
+        out.append(&[STAR; TAIL], hidden);
         Some(())
     }
 }
@@ -65,8 +63,7 @@ impl Mask for Cut {
 
     #[inline(always)]
     fn quick<S: Simd>(&self, value: Window<'_, S>, out: &mut Room<'_>) -> Option<()> {
-        value.append(0..head_length(value.plain_text()?)?, out);
-        Some(())
+        append_head(value, out).map(drop)
     }
 }
 
@@ -81,10 +78,20 @@ fn write_head<'a>(finder: &mut Finder, value: &'a str, out: &mut Vec<u8>) -> &'a
     rest
 }
 
-/// The bytes that [`write_head`] shows, unless they may hold something to find.
+/// Appends what [`write_head`] would, unless it may hold something to find. Returns how many
+/// characters are left.
 #[inline(always)]
-fn head_length<S: Simd>(text: PlainText<S>) -> Option<usize> {
-    let PlainText { lanes, starts, at, .. } = text;
+fn append_head<S: Simd>(value: Window<'_, S>, out: &mut Room<'_>) -> Option<usize> {
+    if value.length >= WIDEST {
+        let ([first, second], middle) = value.halves()?;
+        let digits = count(first.lanes.digits()) + count(second.lanes.digits());
+        if first.at | second.at != 0 || digits >= MOBILE_DIGITS {
+            return None;
+        }
+        out.append(value.bytes, middle + from_last(value.simd, second.starts, TAIL - 1));
+        return Some(TAIL);
+    }
+    let PlainText { lanes, starts, at, .. } = value.plain_text()?;
     let first = lowest((starts | !lanes.all) ^ 1);
     let head = from_last(lanes.simd, starts, TAIL - 1).max(first);
     let digits = lanes.digits();
@@ -96,7 +103,8 @@ fn head_length<S: Simd>(text: PlainText<S>) -> Option<usize> {
             return None;
         }
     }
-    Some(head)
+    value.append(0..head, out);
+    Some(count(starts >> head))
 }
 
 /// `mask_keep`.

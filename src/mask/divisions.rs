@@ -111,7 +111,7 @@ impl Divisions {
 
     #[inline(always)]
     fn name_at(&self, place: Place, address: &Start, part: Range<usize>) -> Option<&Name> {
-        let text = &address[part.start..];
+        let text = address.get(part.start..)?;
         let words = words(text.first_chunk()?);
         let mut candidate = self.longest.get(&key(place, words, THREE_CHARACTERS));
         while let Some(name) = candidate {

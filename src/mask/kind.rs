@@ -7,7 +7,7 @@ use super::{Finder, plate};
 use crate::geo::parse_address;
 use crate::value::{fold, fold_char};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     Phone,
     IdCard,

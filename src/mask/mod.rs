@@ -28,7 +28,7 @@ pub use ip::Ip;
 pub use kind::{Classifier, Kind};
 pub use numbers::{BankCard, IdCard, Phone};
 pub use plate::Plate;
-use window::{READABLE, Room, Window};
+use window::{READABLE, Room, WRITABLE, Window};
 
 use crate::value::{Digits, clean_text};
 
@@ -56,7 +56,7 @@ pub fn write_all<S: Simd>(
     let ([first, value_ends @ ..], Some(last)) = (offsets, offsets.last()) else { return };
     let (mut start, mut written, rows) = (*first as usize, out.len(), ends.len());
     // Nearly every result is no longer than its value, so this room lasts for the batch.
-    out.resize(written + (last - first) as usize + READABLE, 0);
+    out.resize(written + (last - first) as usize + WRITABLE, 0);
     ends.resize(rows + value_ends.len(), 0);
     let mut room = out.as_mut_slice();
     for (&end, written_end) in value_ends.iter().zip(&mut ends[rows..]) {
@@ -69,15 +69,23 @@ pub fn write_all<S: Simd>(
                 &padded
             }
         };
-        if let Some(free) = room.get_mut(written..).and_then(<[u8]>::first_chunk_mut)
-            && let mut free = Room::new(free)
-            && mask.quick(Window::new(simd, bytes, end - start), &mut free).is_some()
-        {
-            written += free.length;
-        } else {
-            written += write_at(mask, &data[start..end], out, written);
-            room = out.as_mut_slice();
-        }
+        let mut length = end - start;
+        written += loop {
+            if let Some(free) = room.get_mut(written..).and_then(<[u8]>::first_chunk_mut)
+                && let mut free = Room::new(free)
+                && mask.quick(Window::new(simd, bytes, length), &mut free).is_some()
+            {
+                break free.length;
+            }
+            // Columns that were once CHAR(n), or came from a file with CRLF, are padded throughout.
+            let unpadded = data[start..start + length].trim_ascii_end().len();
+            if unpadded == length {
+                let length = write_at(mask, &data[start..end], out, written);
+                room = out.as_mut_slice();
+                break length;
+            }
+            length = unpadded;
+        };
         (*written_end, start) = (written as u32, end);
     }
     out.truncate(written);

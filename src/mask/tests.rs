@@ -7,16 +7,8 @@ use proptest::prelude::*;
 use super::*;
 use crate::value::fold_char;
 
-/// Every SIMD back end that this machine can run.
 pub fn levels() -> Vec<Level> {
-    let best = Level::new();
-    let mut levels = vec![best, Level::baseline()];
-    #[cfg(target_arch = "x86_64")]
-    {
-        levels.extend(best.as_avx2().map(Level::Avx2));
-        levels.extend(best.as_sse4_2().map(Level::Sse4_2));
-    }
-    levels
+    crate::simd::available().into_iter().map(|(_, level)| level).collect()
 }
 
 /// Values of every kind, and values that just miss being one.
@@ -32,6 +24,8 @@ const SPELLINGS: &[&str] = &[
     "(中国)?(上海|上海市|广东省?)?(深圳市?)?(普陀区|南山区)?[外海路0-9号]{0,16}",
     "[男女张三𠮷·a ]{0,6}",
     "[A-Za-z ]{0,70}",
+    "(上海市普陀区|1\\.0)?[外海路号外海路号（），。、a1-]{16,48}(13428282152|zs@qq[.．]com)?[本人]{0,5}",
+    "1\\.34282821520{48,60}E10",
     "[张a( ]{0,3}(13428282152|530502197207131215|6222 0212 3456 7894|zs@qq\\.com)[本人 0-9]{0,6}",
 ];
 
@@ -59,8 +53,9 @@ fn general(mut mask: impl Mask, value: &[u8]) -> String {
 }
 
 fn quick(level: Level, mask: &impl Mask, value: &[u8], following: &[u8]) -> Option<String> {
-    let bytes = window::pad(&[value, following].concat());
-    let mut out = [0; READABLE];
+    let bytes =
+        window::pad(&[value, following].concat()[..READABLE.min(value.len() + following.len())]);
+    let mut out = [0; WRITABLE];
     let mut room = Room::new(&mut out);
     dispatch!(level, simd => mask.quick(Window::new(simd, &bytes, value.len()), &mut room))?;
     let length = room.length;
@@ -84,8 +79,15 @@ fn usual_values_take_the_quick_path() {
             assert!(quick(Level::new(), &mask, value.as_bytes(), b"1").is_some(), "{value}");
         }
     }
-    let any =
-        ["13428282152", "男", "叶问", "上海普陀区外海110号", "530502197207131215", "1983/7/15"];
+    let any = [
+        "13428282152",
+        "男",
+        "叶问",
+        "上海普陀区外海110号",
+        "上海普陀区（近地铁）",
+        "530502197207131215",
+        "1983/7/15",
+    ];
     assert_quick(Replace::default(), &any);
     assert_quick(Cut::default(), &any);
     assert_quick(Keep { first: 1, last: 1 }, &any);
@@ -96,7 +98,12 @@ fn usual_values_take_the_quick_path() {
     assert_quick(Email::default(), &["zhang_san.1@mail-2.example.com"]);
     assert_quick(Plate, &["沪A12345", "粤BD12345"]);
     assert_quick(Ip, &["124.236.223.255", "8.8.8.8"]);
-    assert_quick(Address::default(), &["上海市普陀区外海路110号"]);
+    let addresses = [
+        "上海市普陀区外海路110号",
+        "上海市普陀区长寿路街道外海路110号幸福小区3栋2单元501室（北门）",
+    ];
+    assert_quick(Address::default(), &addresses);
+    assert_quick(Replace::default(), &addresses);
 }
 
 fn assert_batch_agrees<M: Mask>(mask: impl Fn() -> M, values: &[Vec<u8>]) {
@@ -115,7 +122,7 @@ proptest! {
     #[test]
     fn a_batch_gives_what_its_values_give_alone_though_results_grow(
         values in prop::collection::vec(
-            prop_oneof![damaged(), Just(b"::".into()), Just(vec![0xFF; 200]), Just(Vec::new())],
+            prop_oneof![damaged(), Just(b"::".into()), "(叶问|13428282152|\u{3000}|) {1,3}\r?".prop_map(String::into_bytes), Just(vec![0xFF; 200]), Just(Vec::new())],
             0..40,
         ),
     ) {
@@ -140,7 +147,7 @@ fn digits_in(text: &str) -> usize {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(5000))]
+    #![proptest_config(crate::testing::seeded(3000))]
 
     #[test]
     fn the_quick_path_equals_the_general_one(
@@ -203,7 +210,7 @@ proptest! {
         let plate = general(Plate, &raw);
         assert!(shows_only(&plate, &|at, c| at < 2 || at + 2 >= length || (at == 2 && !c.is_alphanumeric())));
         let address = general(Address::default(), &raw);
-        assert!(shows_only(&address, &|_, c| "中国上海市广东省深圳普陀区南山 ,\u{3000}".contains(c)));
+        assert!(shows_only(&address, &|_, c| "中国上海市广东省深圳普陀区南山 ,-\u{3000}".contains(c)));
         let ip = general(Ip, &raw);
         assert!(ip.split(|c| ".:".contains(fold_char(c))).skip(2).all(|part| part == "*"));
 

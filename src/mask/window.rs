@@ -13,6 +13,8 @@ use super::bits::{below, count};
 pub const WIDEST: usize = 64;
 /// Enough to read the widest vector from any place in a value that fits in one.
 pub const READABLE: usize = 2 * WIDEST;
+/// Enough to write [`READABLE`] bytes at any place in a result of that length.
+pub const WRITABLE: usize = 2 * READABLE;
 
 #[cold]
 pub fn pad(ahead: &[u8]) -> [u8; READABLE] {
@@ -21,25 +23,26 @@ pub fn pad(ahead: &[u8]) -> [u8; READABLE] {
     padded
 }
 
-/// Where a quick path writes. No quick result is longer than its value, so it fits in a vector.
+/// Where a quick path writes. No quick result is longer than its value, or than [`READABLE`].
 pub struct Room<'a> {
-    bytes: &'a mut [u8; READABLE],
+    bytes: &'a mut [u8; WRITABLE],
     pub length: usize,
 }
 
 impl<'a> Room<'a> {
     #[inline(always)]
-    pub fn new(bytes: &'a mut [u8; READABLE]) -> Self {
+    pub fn new(bytes: &'a mut [u8; WRITABLE]) -> Self {
         Self { bytes, length: 0 }
     }
 
     /// Appends the first `count` bytes. A copy of all, whose number is known, needs no `memcpy`.
     #[inline(always)]
     pub fn append(&mut self, bytes: &[u8], count: usize) {
-        self.bytes[self.length % WIDEST..][..bytes.len()].copy_from_slice(bytes);
+        self.bytes[self.length % READABLE..][..bytes.len()].copy_from_slice(bytes);
         self.length += count;
     }
 
+    /// Appends up to [`WIDEST`] stars.
     #[inline(always)]
     pub fn stars(&mut self, count: usize) {
         self.append(&[STAR; WIDEST], count);
@@ -69,31 +72,25 @@ impl<'a, S: Simd> Window<'a, S> {
         Some(Lanes { all: below(self.length), ..Lanes::full(self.simd, self.bytes) })
     }
 
-    /// The value as text, if it needs no cleaning and holds only ASCII and characters from U+4000
-    /// to U+CFFF, where Chinese lies. None of those is invisible or a full-width form.
     #[inline(always)]
     pub fn plain_text(self) -> Option<PlainText<S>> {
-        let lanes = self.lanes::<u8x64<S>>()?;
-        let (leads, trails) = (lanes.within(0xE4..=0xEC), lanes.within(0x80..=0xBF));
-        let (dots, at) = (lanes.equal(b'.'), lanes.equal(b'@'));
-        let visible = leads | trails | lanes.within(b'!'..=b'~');
-        let text = PlainText { lanes, starts: lanes.all ^ trails, spaces: 0, at: 0 };
-        if trails != (leads << 1 | leads << 2) {
+        PlainText::read(self.lanes()?, self.bytes[0])
+    }
+
+    /// A value that needs two vectors, as two texts, and where the second starts.
+    #[inline(always)]
+    pub fn halves(self) -> Option<([PlainText<S>; 2], usize)> {
+        if !(WIDEST..READABLE - 6).contains(&self.length) {
             return None;
         }
-        if visible & !(dots | at) == lanes.all {
-            return Some(text);
-        }
-        /// Where a DOUBLE's or a DECIMAL's spelling of a long whole number has its point.
-        const POINT_PLACES: u64 = 1 << 1 | 0b11111 << 11;
-        let spaces = lanes.equal(b' ');
-        let ends = 1 | (lanes.all ^ lanes.all >> 1);
-        let may_be_spelt_number = self.bytes[0].is_ascii_digit() && dots & POINT_PLACES != 0;
-        (visible | (spaces & !ends) == lanes.all && !may_be_spelt_number).then_some(PlainText {
-            spaces,
-            at,
-            ..text
-        })
+        let is_trail = |at: usize| self.bytes[at] & 0xC0 == 0x80;
+        let half = self.length / 2;
+        let middle =
+            half - usize::from(is_trail(half)) - usize::from(is_trail(half) & is_trail(half - 1));
+        let first = Lanes { all: below(middle), ..Lanes::full(self.simd, self.bytes) };
+        let second = Lanes::full(self.simd, &self.bytes[middle..]);
+        let second = Lanes { all: below(self.length - middle), ..second };
+        Some(([PlainText::read(first, self.bytes[0])?, PlainText::read(second, 0)?], middle))
     }
 
     /// Appends a part of a value that fits in a vector.
@@ -103,6 +100,8 @@ impl<'a, S: Simd> Window<'a, S> {
     }
 }
 
+/// Text that needs no cleaning, and holds only printable ASCII, characters from U+4000 to U+CFFF,
+/// where Chinese lies, and, unless it has an `@`, Chinese punctuation.
 #[derive(Clone, Copy)]
 pub struct PlainText<S: Simd> {
     pub lanes: Lanes<S, u8x64<S>>,
@@ -110,6 +109,43 @@ pub struct PlainText<S: Simd> {
     pub starts: u64,
     pub spaces: u64,
     pub at: u64,
+}
+
+impl<S: Simd> PlainText<S> {
+    #[inline(always)]
+    fn read(lanes: Lanes<S, u8x64<S>>, first_byte: u8) -> Option<Self> {
+        let (mut leads, trails) = (lanes.within(0xE4..=0xEC), lanes.within(0x80..=0xBF));
+        let (dots, at) = (lanes.equal(b'.'), lanes.equal(b'@'));
+        if trails != (leads << 1 | leads << 2) {
+            leads |= punctuation(lanes);
+            if trails != (leads << 1 | leads << 2) || at != 0 {
+                return None;
+            }
+        }
+        let visible = leads | trails | lanes.within(b'!'..=b'~');
+        let text = Self { lanes, starts: lanes.all ^ trails, spaces: 0, at: 0 };
+        if visible & !(dots | at) == lanes.all {
+            return Some(text);
+        }
+        /// Where a DOUBLE's or a DECIMAL's spelling of a long whole number has its point.
+        const POINT_PLACES: u64 = 1 << 1 | 0b11111 << 11;
+        let spaces = lanes.equal(b' ');
+        let ends = 1 | (lanes.all ^ lanes.all >> 1);
+        let may_be_spelt_number = first_byte.is_ascii_digit() && dots & POINT_PLACES != 0;
+        (visible | (spaces & !ends) == lanes.all && !may_be_spelt_number).then_some(Self {
+            spaces,
+            at,
+            ..text
+        })
+    }
+}
+
+/// The first bytes of U+3001 to U+303F, U+FF01 to U+FF0F and U+FF1A to U+FF1F.
+#[inline(always)]
+fn punctuation<S: Simd>(lanes: Lanes<S, u8x64<S>>) -> u64 {
+    let ideographic = lanes.equal(0xE3) & lanes.equal(0x80) >> 1 & lanes.within(0x81..=0xBF) >> 2;
+    let marks = lanes.within(0x81..=0x8F) | lanes.within(0x9A..=0x9F);
+    ideographic | (lanes.equal(0xEF) & lanes.equal(0xBC) >> 1 & marks >> 2)
 }
 
 #[derive(Clone, Copy)]

@@ -41,7 +41,7 @@ pub struct Finder {
 
 impl Default for Finder {
     fn default() -> Self {
-        Self::new(Level::new())
+        Self::new(crate::simd::level())
     }
 }
 
