@@ -43,6 +43,8 @@ agent.sources.misspelt.interceptors = mask
 agent.sources.misspelt.interceptors.mask.type = io.hivemask.flume.MaskInterceptor$Builder
 agent.sources.misspelt.interceptors.mask.encrypted_index = 0
 """
+# With one data node, a sink would start a new file at every batch.
+ONE_REPLICA = "".join(f"agent.sinks.{sink}.hdfs.minBlockReplicas = 1\n" for sink in ("masked", "misfits"))
 MORE_SPOOLED = {
     "events/events.json": '{"姓名":"张三","tel":13428282152,"ip":"124.236.223.17"}\n',
     "misspelt/never-read": "secret\n",
@@ -94,7 +96,7 @@ def outcome(tmp_path_factory):
     )
     with lab.Hdfs(folder / "hdfs") as hdfs:
         hdfs.mkdir("/data")
-        settings = EXAMPLE.read_text(encoding="utf-8") + MORE_SOURCES
+        settings = EXAMPLE.read_text(encoding="utf-8") + MORE_SOURCES + ONE_REPLICA
         settings = settings.replace("hdfs://namenode:8020", hdfs.uri)
         settings = settings.replace("/var/lib/flume", str(folder))
         (folder / "agent.conf").write_text(settings, encoding="utf-8")

@@ -123,7 +123,7 @@ public final class MaskInterceptor implements Interceptor {
 
     @Override
     public void configure(Context context) {
-      settings = context.getParameters();
+      settings = parameters(context);
       // Flume expects a bad setting to fail here.
       Call.interceptor(settings).close();
     }
@@ -131,6 +131,16 @@ public final class MaskInterceptor implements Interceptor {
     @Override
     public Interceptor build() {
       return new MaskInterceptor(Call.interceptor(settings));
+    }
+
+    /** The method's return type changed in Flume 1.10, so no one direct call links to all. */
+    @SuppressWarnings("unchecked")
+    private static Map<String, String> parameters(Context context) {
+      try {
+        return (Map<String, String>) Context.class.getMethod("getParameters").invoke(context);
+      } catch (ReflectiveOperationException e) {
+        throw new IllegalStateException("hivemask: cannot read this Flume's settings", e);
+      }
     }
   }
 }
