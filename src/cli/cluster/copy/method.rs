@@ -50,13 +50,14 @@ fn by_location(
     }
     let previous = record::stored(old);
     if plan.selection.is_whole_table() {
-        let method = match (plan.fits(old), plan.partition_columns.is_empty()) {
-            (false, _) => Method::Rename { with_files: false },
-            (true, true) if location::is_uri(&old.location) => Method::Repoint { previous },
-            (true, _) if !plan.partition_columns.is_empty() => {
-                Method::RenameAndBack { purge: old.owns_files() }
-            }
-            (true, _) => return Ok(None),
+        let method = if !plan.fits(old) {
+            Method::Rename { with_files: false }
+        } else if plan.partition_columns.is_empty() && location::is_uri(&old.location) {
+            Method::Repoint { previous }
+        } else if !plan.partition_columns.is_empty() && partition::can_be_found(session, staging)? {
+            Method::RenameAndBack { purge: old.owns_files() }
+        } else {
+            return Ok(None);
         };
         let garbage = has_own_folder(old).then(|| old.location.clone());
         return Ok(Some((method, Vec::from_iter(garbage))));

@@ -111,6 +111,15 @@ pub fn names(session: &mut Session, table: &Table) -> Result<Vec<String>> {
     session.column(&format!("SHOW PARTITIONS {}", table.name.sql()))
 }
 
+/// Whether `MSCK REPAIR` can find all of a table's partitions. It takes NULL only as text.
+pub fn can_be_found(session: &mut Session, table: &Table) -> Result<bool> {
+    let is_found = |name: &String| {
+        let mut with_types = values(name).zip(&table.partition_columns);
+        with_types.all(|((_, value), column)| value != OF_NULL || column.data_type == "string")
+    };
+    Ok(names(session, table)?.iter().all(is_found))
+}
+
 /// The statements that are still needed to put each partition where `wanted` says.
 pub fn statements(
     session: &mut Session,

@@ -1,0 +1,123 @@
+"""The HTTP API."""
+
+import json
+from urllib.parse import urlencode
+
+import pytest
+
+from tests.table_job.cluster import (
+    MASKED_PERSON,
+    PERSON,
+    PERSON_COLUMNS,
+    PERSON_RULES,
+    USAGE,
+    eventually,
+    hivemask,
+    said,
+)
+from tests.table_job.service import Service, job, reply
+
+COPY, QUERY = "/hive_data_sensitive", "/query_table"
+
+
+@pytest.fixture
+def serve(site, tmp_path):
+    def start(*options):
+        databases = ["--source-db", site.raw, "--target-db", site.pub]
+        return Service(site.env, tmp_path / "serve.log", *databases, *options)
+
+    return start
+
+
+def test_both_endpoints(site, serve):
+    site.load("t", PERSON_COLUMNS, [(None, *PERSON[1:])] * 30)
+    site.sql.load(f"{site.pub}.t", "earlier string", [("service",)])
+    with serve("--replace", "--limit", 25) as service:
+        assert service.call("/").status == 200
+        assert service.call(COPY, job(f"{site.raw}.t", f"{site.pub}.t", PERSON_RULES)).json() is True
+        assert len(site.rows("t")) == 25
+        labels = ["t.name", "t.address", "t.sex", "t.birthday", "t.idcards"]
+        flat = service.call(QUERY, {"tableName": f"{site.pub}.t"}).json()
+        assert flat == labels + [None, *MASKED_PERSON[1:]] * 20
+        missing = service.call(QUERY, {"tableName": "absent"})
+        assert missing.json() == [] and "absent" in missing.reason
+        assert len(service.audit()) == 4 and "rows=25" in service.audit()[1]
+
+
+def test_what_a_caller_may_ask(site, serve):
+    with serve() as service:
+        for request, reason in [
+            (job(f"{site.pub}.t", "u", "a_0"), "--source-db"),
+            (job("t", f"{site.raw}.u", "a_0"), "--target-db"),
+            (job("t", "u", "a=pseudonym(text,/tmp/key)"), "never paths"),
+            (job("t", "u", "a=mask_json(b=idcards_sensitive(../key))"), "never paths"),
+            (job("t", "u", "a=ip2region(ip.xdb)"), "never paths"),
+            (job("t", "u", "@/etc/hostname"), "column=function"),
+            (job("t", "u", "姓名=no\r\nX-Forged: 1"), "column=function"),
+            (job("t\nforged request line", "u", "a_0"), "database.table"),
+        ]:
+            answer = service.call(COPY, request)
+            assert answer.json() is False and reason in answer.reason, answer
+        raw = service.call(QUERY, {"tableName": f"{site.raw}.t"})
+        assert raw.json() == [] and "--target-db" in raw.reason
+        assert len(service.log.read_text().splitlines()) == 1 + 9
+
+        wrong = job("t", "u", "姓名=mask_fone")
+        for kind, body in [("x-www-form-urlencoded", urlencode(wrong)), ("json", json.dumps(wrong))]:
+            headers = {"Content-Type": f"application/{kind}"}
+            assert "姓名" in service.call(COPY, method="POST", headers=headers, body=body).reason
+        assert service.call(COPY, wrong, method="POST").json() is False
+        assert service.call(COPY, wrong, method="HEAD").status == 405
+        for name in wrong:
+            assert service.call(COPY, {**wrong, name: ""}).status == 400
+        assert service.call(QUERY).status == 400
+        assert service.call(COPY, method="POST", body="a" * (2**20 + 1)).status == 413
+
+        for sign in [
+            {"Sec-Fetch-Site": "none"},
+            {"Origin": "null"},
+            {"User-Agent": "Mozilla/5.0"},
+            {"User-Agent": "curl/8", "Accept-Language": "*"},
+        ]:
+            assert service.call(COPY, wrong, headers=sign).status == 403
+        assert service.call("/", headers={"X-Forwarded-For": "192.0.2.1"}).status == 200
+
+
+def test_who_may_call(site, serve, tmp_path):
+    inside = {"X-Forwarded-For": "192.0.2.7"}
+    with serve("--allow", "192.0.2.0/24") as service:
+        assert service.call("/", headers=inside).status == 403
+
+    (tmp_path / "token").write_bytes(b"\xef\xbb\xbfs3cret\r\n")
+    options = ["--trusted-proxy", "127.0.0.1", "--token-file", tmp_path / "token"]
+    with serve("--allow", "192.0.2.0/24,::1", *options) as service:
+        assert service.call("/", headers=inside).status == 200
+        assert service.call("/", headers={"X-Forwarded-For": "192.0.2.7, 198.51.100.1"}).status == 403
+        request = job("t", "u", "wrong")
+        for token, status in [("", 401), ("Bearer s3cre", 401), ("Bearer s3cret", 200)]:
+            headers = {**inside, "Authorization": token, "User-Agent": "Mozilla/5.0"}
+            assert service.call(COPY, request, headers=headers).status == status
+        assert service.call(QUERY, {"tableName": "t"}, headers=inside).status == 401
+        assert "s3cre" not in service.log.read_text()
+
+
+def test_unsafe_starts_are_refused():
+    start = ["serve", "--source-db", "a", "--target-db"]
+    assert "both" in said(hivemask({}, *start, "b,A"), USAGE)
+    assert "--allow" in said(hivemask({}, *start, "b", "--listen", "0.0.0.0"), USAGE)
+
+
+def test_jobs_outlive_their_callers_and_sigterm(site, serve):
+    site.load("t", "name string", [("张三",)])
+    with serve("--max-jobs", 1) as service:
+        gone = service.send(COPY, job("t", "t", "name_1"))
+        eventually(site.tables)
+        gone.close()
+        waiting = service.send(COPY, job("t", "u", "name_1"))
+        assert service.call("/").status == 200
+        service.process.terminate()
+        assert "stopping" in reply(waiting).reason
+        assert service.process.wait(300) == 0
+        assert "rows=1" in service.audit()[-1]
+    assert site.rows("t") == [("张*",)]
+    site.assert_tidy("t")
