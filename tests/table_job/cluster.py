@@ -97,7 +97,16 @@ class Site:
             f"CREATE EXTERNAL TABLE IF NOT EXISTS {self.raw}.{table} ({columns}) "
             f"PARTITIONED BY ({by}) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' "
             f"LOCATION '{root}'",
+            "SET hive.msck.path.validation=ignore",
             f"MSCK REPAIR TABLE {self.raw}.{table}",
+        )
+
+    def endless_view(self) -> None:
+        """Makes `endless`, whose column `n` has more rows than any test waits for."""
+        self.load("t", "n int", [(1,)])
+        self.sql.execute(
+            f"CREATE VIEW {self.raw}.endless AS SELECT CAST(a + b + c AS STRING) AS n FROM {self.raw}.t"
+            + "".join(f" LATERAL VIEW posexplode(split(space(9999), ' ')) x{v} AS {v}, {v}_" for v in "abc")
         )
 
     def rows(self, table: str) -> list[tuple[str | None, ...]]:

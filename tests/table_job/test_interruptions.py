@@ -11,11 +11,7 @@ from tests.table_job.cluster import BUSY, INTERRUPTED, eventually, hivemask, sai
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_cancels_the_query_and_cleans_up(site, ending):
-    site.load("t", "n int", [(1,)])
-    site.sql.execute(
-        f"CREATE VIEW {site.raw}.endless AS SELECT CAST(a + b + c AS STRING) AS n FROM {site.raw}.t"
-        + "".join(f" LATERAL VIEW posexplode(split(space(9999), ' ')) x{v} AS {v}, {v}_" for v in "abc")
-    )
+    site.endless_view()
     command = [lab.PROGRAM, *site.copy_command("endless", "t", "n_3")]
     with subprocess.Popen(command, env=site.env, stderr=subprocess.PIPE, text=True) as program:
         try:

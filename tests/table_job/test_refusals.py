@@ -60,7 +60,7 @@ def test_no_rows(intact):
 def test_a_failed_task_shows_no_raw_value(intact):
     site = intact
     site.load("numbers", "name string", [("secret-13428282152",)])
-    parse = "CAST(xpath_string(name, 'a') AS STRING)"
+    parse = "regexp_replace('a', concat('(', name), '')"
     site.sql.execute(f"CREATE VIEW {site.raw}.failing AS SELECT {parse} AS name FROM {site.raw}.numbers")
     assert "13428282152" in site.sql.error(f"SELECT max(name) FROM {site.raw}.failing")
     message = site.copy("failing", "t", "name_1", code=FAILED)

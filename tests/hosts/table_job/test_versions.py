@@ -1,17 +1,10 @@
 """On each release of Hive: a kill at every step of each kind of swap, and what else differs."""
 
-import itertools
-import re
-
 import pytest
 
 from tests import lab
-from tests.table_job import test_copy, test_partitions, test_refusals
+from tests.table_job import kills, test_copy, test_partitions, test_refusals
 from tests.table_job.cluster import sites
-from tests.table_job.relay import Kill, Refuse
-
-CHANGE = re.compile(r"ALTER|CREATE EXTERNAL|DROP|INSERT|MSCK")
-CREATES_STAGING = re.compile(r"CREATE EXTERNAL TABLE `\w+`\.`(t__hivemask_[0-9a-f]{16})`")
 
 
 @pytest.fixture(scope="module", params=["2.3", "3.1", "4.0"])
@@ -25,66 +18,13 @@ def site(new_site):
     return new_site()
 
 
-class Generations:
-    """Copies in which every row says which copy wrote it."""
-
-    def __init__(self, site, kind):
-        self.site, self.kind, self.number = site, kind, 0
-
-    def next(self):
-        """Fills the source anew. Returns the arguments of a copy, and the rows that it must give."""
-        self.number += 1
-        mark = str(self.number)
-        if self.kind == "other columns":
-            self.site.load("t", f"a{mark} string", [(mark,)] * 2)
-            return [f"a{mark}_0"], [(mark,), (mark,)]
-        self.site.partitioned("t", "a string", "dt string", {"dt=1": [mark], "dt=2": [mark]})
-        if self.kind == "same partitions":
-            return ["a_0,dt_0"], [(mark, "1"), (mark, "2")]
-        if self.kind == "one partition" and self.number > 1:
-            return ["a_0,dt_0", "--partition", "dt=2"], [("1", "1"), (mark, "2")]
-        if self.kind == "one partition":
-            return ["a_0,dt_0"], [(mark, "1"), (mark, "2")]
-        return ["a_0"], [(mark,), (mark,)]
+@pytest.mark.parametrize("kind", kills.KINDS)
+def test_a_kill_at_every_step_of_the_swap(site, kind):
+    assert kills.kill_one_swap_at_every_step(site, kind) >= 6
 
 
-@pytest.mark.parametrize(
-    "kind", ["same columns", "other columns", "same partitions", "one partition", "no locations"]
-)
-def test_a_kill_at_every_step_loses_no_row(site, kind):
-    generations = Generations(site, kind)
-    arguments, rows = generations.next()
-    site.copy("t", "t", *arguments)
-    whole = [rows]
-
-    # Each run first cleans up after the one before, and is then killed one step later than it was.
-    for last_step in itertools.count():
-        arguments, rows = generations.next()
-        steps = []
-
-        def before(statement, last_step=last_step, rows=rows, steps=steps):
-            if staging := CREATES_STAGING.match(statement):
-                assert site.tables() == ["t", f"{staging[1]}_lock"]
-                assert site.rows("t") in whole
-                whole[:] = [site.rows("t"), rows]
-            if kind == "no locations" and "SET LOCATION" in statement:
-                raise Refuse("Permission denied")
-            if staging or steps and CHANGE.match(statement):
-                steps.append(statement)
-                if len(steps) > last_step:
-                    raise Kill
-
-        done = site.relayed(*site.copy_command("t", "t", *arguments), before=before)
-        if done.returncode >= 0:
-            break
-        # Only between two renames is there no table of the target's name.
-        is_between = steps[-1].endswith(f"RENAME TO `{site.pub}`.`t`")
-        readable = next(t for t in site.tables() if t.endswith("_old")) if is_between else "t"
-        assert site.rows(readable) in whole, steps
-
-    assert done.returncode == 0, done.stderr
-    assert last_step >= 9 and site.rows("t") == rows
-    site.assert_tidy("t")
+def test_a_kill_while_staging(site):
+    assert kills.kill_each_run_a_step_later(site, "one partition", [1, 3]) == 2
 
 
 def test_what_the_quick_tests_show_on_hive_4(site, new_site, tmp_path):
