@@ -1,5 +1,7 @@
 """Spark SQL calls the same classes, with its executor in another JVM."""
 
+from hashlib import md5
+
 import pytest
 
 from tests import lab
@@ -28,24 +30,23 @@ def test_the_corpus(spark):
     assert list(spark.log.parent.glob("work/app-*/0/stderr")), "no executor was started"
 
 
-def test_values_mean_their_cast_to_string(spark):
-    samples = {
-        "BOOLEAN": "true",
+def test_values_are_spelt_as_hive_casts_them(spark):
+    spellings = {
+        "BOOLEAN": "TRUE",
         "INT": "-7",
         "BIGINT": "13428282152",
-        "DOUBLE": "13428282152",
-        "DECIMAL(13,2)": "13428282152.50",
+        "DOUBLE": "1.3428282152E10",
+        "DECIMAL(13,2)": "13428282152.5",
         "DATE": "1949-12-31",
         "TIMESTAMP": "1983-07-15 01:02:03",
         "VARCHAR(20)": "迪力热巴",
         "BINARY": "abc",
     }
+    expected = {type: md5(text.encode()).hexdigest() for type, text in spellings.items()}
     for value in ("'{}'", "concat('{}', left(v, 0))"):
-        casts = [f"CAST({value.format(text)} AS {type})" for type, text in samples.items()]
-        ours = ", ".join(f"md5_sensitive({cast})" for cast in casts)
-        theirs = ", ".join(f"md5(CAST({cast} AS STRING))" for cast in casts)
-        (row,) = spark.query(f"SELECT {ours}, {theirs} FROM ids")
-        assert dict(zip(samples, row)) == dict(zip(samples, row[len(samples) :]))
+        casts = (f"CAST({value.format(text)} AS {type})" for type, text in spellings.items())
+        (row,) = spark.query(f"SELECT {', '.join(f'md5_sensitive({c})' for c in casts)} FROM ids")
+        assert dict(zip(spellings, row)) == expected
 
 
 def test_a_call_that_the_optimizer_copies(spark):

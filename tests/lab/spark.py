@@ -15,7 +15,7 @@ from .sql import Session
 SPARKS = {"3.5.10": ("2.12", None), "4.3.0": ("2.13", 25)}
 
 
-def start_spark(version: str, folder: Path, settings: Settings) -> Session:
+def start_spark(version: str, folder: Path, settings: Settings, *, cheap: bool = True) -> Session:
     """Spark SQL, with its executor in a JVM of its own."""
     scala, java_version = SPARKS[version]
     java = jdk(java_version)
@@ -26,14 +26,14 @@ def start_spark(version: str, folder: Path, settings: Settings) -> Session:
     write_logging(folder / "conf", "INFO")
     properties = {
         "java.io.tmpdir": folder,
-        "spark.executor.extraJavaOptions": " ".join(java.flags()),
+        "spark.executor.extraJavaOptions": " ".join(java.flags(cheap=cheap)),
         "spark.hadoop.hive.exec.scratchdir": folder / "scratch",
         "spark.master": "local-cluster[1,2,1024]",
         "spark.sql.shuffle.partitions": 2,
         "spark.ui.enabled": "false",
         **settings,
     }
-    flags = [f"-D{name}={value}" for name, value in properties.items()]
+    flags = ["-Xmx4g", *(f"-D{name}={value}" for name, value in properties.items())]
     env = {
         "JAVA_HOME": str(java.home),
         "SPARK_HOME": str(folder),
@@ -42,6 +42,6 @@ def start_spark(version: str, folder: Path, settings: Settings) -> Session:
         **loopback_only(),
     }
     command = java_command(
-        PROGRAMS / "SparkSql.java", [folder / "conf", *jars], java=java, flags=flags
+        PROGRAMS / "SparkSql.java", [folder / "conf", *jars], java=java, flags=flags, cheap=cheap
     )
     return Session(command, log=folder / "driver.log", env=env)
