@@ -32,7 +32,7 @@ fn a_wrong_call_is_refused_before_any_document() {
 
 #[test]
 fn a_document_of_50_mb_is_read_whole_or_not_at_all() {
-    let entry = format!(r#"{{"note":"{}","tel":13428282152}},"#, "长\\n".repeat(100));
+    let entry = format!(r#"{{"note":"{}","tel":13428282152}},"#, "长".repeat(300) + "\\n");
     let entries = 50_000_000 / entry.len();
     let whole = format!("[{}0]", entry.repeat(entries));
     let documents = Column::from_iter([&whole.as_bytes()[..whole.len() - 1], whole.as_bytes()]);
@@ -44,6 +44,7 @@ fn a_document_of_50_mb_is_read_whole_or_not_at_all() {
 
     let mut mask = bind("mask_json", &["tel=mask_phone"]).unwrap();
     let masked = mask.evaluate_values(documents.values()).unwrap().column();
-    let expected = format!("[{}0]", entry.replace("13428282152", "\"134****2152\"").repeat(entries));
+    let expected =
+        format!("[{}0]", entry.replace("13428282152", "\"134****2152\"").repeat(entries));
     assert!(masked.iter().eq([None, Some(expected.as_bytes())]));
 }

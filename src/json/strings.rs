@@ -167,3 +167,18 @@ fn escape(byte: u8, out: &mut Vec<u8>) {
         _ => out.extend([b'\\', b'u', b'0', b'0', digit(byte >> 4), digit(byte & 15)]),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_each_special_byte_at_each_place_and_no_other() {
+        for (byte, place) in (0..=255).flat_map(|byte| (0..40).map(move |place| (byte, place))) {
+            let mut text = [b'a'; 40];
+            text[place] = byte;
+            let is_special = byte < b' ' || byte == b'"' || byte == b'\\';
+            assert_eq!(find_special(&text, 0), if is_special { place } else { text.len() });
+        }
+    }
+}
