@@ -103,10 +103,11 @@ class Site:
 
     def endless_view(self) -> None:
         """Makes `endless`, whose column `n` has more rows than any test waits for."""
-        self.load("t", "n int", [(1,)])
+        # Many input rows, since a task inside the server heeds a cancel only between them.
+        self.load("t", "n int", [(1,)] * 1_000_000)
         self.sql.execute(
-            f"CREATE VIEW {self.raw}.endless AS SELECT CAST(a + b + c AS STRING) AS n FROM {self.raw}.t"
-            + "".join(f" LATERAL VIEW posexplode(split(space(9999), ' ')) x{v} AS {v}, {v}_" for v in "abc")
+            f"CREATE VIEW {self.raw}.endless AS SELECT CAST(n + at AS STRING) AS n FROM {self.raw}.t"
+            " LATERAL VIEW posexplode(split(space(999), ' ')) x AS at, unused"
         )
 
     def rows(self, table: str) -> list[tuple[str | None, ...]]:

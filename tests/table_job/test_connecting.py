@@ -1,7 +1,9 @@
 """What goes wrong before the first statement gets one sentence and its exit code."""
 
 import os
+import pty
 import stat
+import subprocess
 
 import pytest
 
@@ -31,6 +33,15 @@ def test_missing_parts(bare, tmp_path):
     assert "absent" in complaint(bare, SETUP, "--principal", "a", "--keytab", tmp_path / "absent")
     driver = next(jar for jar in lab.STACKS["4.0"].classpath() if "hive-jdbc" in jar.name)
     assert "class path" in complaint(bare, SETUP, "--classpath", driver)
+
+
+def test_progress_is_shown_on_a_terminal(bare):
+    screen, terminal = pty.openpty()
+    copy = [lab.PROGRAM, "copy", "a.t", "b.t", "--rules", "a_1"]
+    subprocess.run(copy, env={**bare, "TERM": "xterm"}, stderr=terminal)
+    assert b"connecting" in os.read(screen, 65536)
+    os.close(screen)
+    os.close(terminal)
 
 
 def test_nobody_listens(bare):

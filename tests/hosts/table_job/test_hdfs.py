@@ -1,9 +1,11 @@
-"""`install` on HDFS, where files have owners, with doAs on."""
+"""`install` on HDFS, where files have owners, with doAs on; and passwords."""
+
+from pathlib import Path
 
 import pytest
 
 from tests import lab
-from tests.table_job.cluster import REFUSED, SETUP, environment, hivemask, said
+from tests.table_job.cluster import CONNECTION, REFUSED, SETUP, environment, hivemask, said
 
 HOME = "/apps/hivemask"
 
@@ -12,8 +14,9 @@ HOME = "/apps/hivemask"
 def cluster(tmp_path_factory):
     folder = tmp_path_factory.mktemp("hdfs")
     with lab.Hdfs(folder / "hdfs") as hdfs:
-        settings = {**hdfs.hive_settings(), "hive.server2.enable.doAs": True}
-        with lab.HiveServer("4.0", folder / "hive", settings=settings, key=None) as server:
+        settings = {**hdfs.hive_settings(), "hive.server2.enable.doAs": True, "hive.server2.authentication": "CUSTOM", "hive.server2.custom.authentication.class": "Passwords"}
+        passwords = lab.compile_java([Path(__file__).with_name("Passwords.java")], lab.STACKS["4.0"].classpath())
+        with lab.HiveServer("4.0", folder / "hive", settings=settings, key=None, classpath=[passwords]) as server:
             yield hdfs, server
 
 
@@ -42,3 +45,12 @@ def test_install_keeps_the_key_private_until_a_reader_is_named(cluster):
 
     hdfs.write(f"{HOME}/ip/theirs.db", b"")
     assert "theirs.db" in said(hivemask(admin, "install", "--ip-db", database), REFUSED)
+
+
+def test_a_password(cluster, tmp_path):
+    _, server = cluster
+    env = {**environment(server), "HIVEMASK_USER": "guarded", "HIVEMASK_PASSWORD": "wrong"}
+    refusal = said(hivemask(env, "install", "--dry-run"), CONNECTION)
+    assert "refused the login" in refusal and refusal.count("\n") == 1
+    (tmp_path / "password").write_bytes("a b+%密\r\n".encode("utf-8-sig"))
+    said(hivemask(env, "install", "--dry-run", "--password-file", tmp_path / "password"))

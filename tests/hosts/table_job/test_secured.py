@@ -70,6 +70,16 @@ def test_refused_logins(secured):
     assert "wants Kerberos" in complaint({**secured.nobody, "HIVEMASK_URL": secured.server.url})
 
 
+def test_the_ticket_cache(secured):
+    kdc, cache = secured.kdc, secured.nobody["KRB5CCNAME"] + "-etl"
+    options = ["-c", cache, "-k", "-t", kdc.keytab("etl"), kdc.principal("etl")]
+    kinit = "sun.security.krb5.internal.tools.Kinit"
+    lab.run(lab.jdk(8).command(kinit, ["."], *options, flags=kdc.flags))
+    preview = [{**secured.nobody, "KRB5CCNAME": cache}, "preview", "raw.t_person1"]
+    assert PERSON[0] in said(hivemask(*preview))
+    assert "not admin" in said(hivemask(*preview, "--principal", "admin"), CONNECTION)
+
+
 def test_a_user_who_may_not_add_a_jar(secured, tmp_path):
     etl = secured.env("etl")
     assert "hivemask install" in said(hivemask(etl, *COPY), SETUP)

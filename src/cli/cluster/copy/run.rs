@@ -72,6 +72,12 @@ impl Run {
         Ok([&self.target, &self.staging(), &self.old()].map(|name| tables.contains(&name.table)))
     }
 
+    /// Whether a path is in a folder that a run on this target made.
+    pub fn made(&self, path: &str) -> bool {
+        let prefix = self.prefix();
+        path.split('/').any(|name| name.starts_with(&prefix)) && !path.split('/').any(|name| name == "..")
+    }
+
     fn table(&self, suffix: &str) -> TableName {
         TableName::new(&self.target.database, &format!("{}{}{suffix}", self.prefix(), self.id))
     }

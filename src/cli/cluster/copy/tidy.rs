@@ -77,11 +77,11 @@ fn delete_garbage(session: &mut Session, swap: &Swap<'_>) -> Result<()> {
     let target = Run::find(session, &run.target)?.map(|table| table.location);
     let mut partitions = Vec::new();
     for (number, folder) in journal.garbage.iter().enumerate() {
-        let mut live = target.iter();
-        if live.any(|used| location::is_within(used, folder))
+        
+        if !run.made(folder) || target.iter().any(|used| location::is_within(used, folder))
             || protected.iter().any(|used| location::overlap(used, folder))
         {
-            progress.note(&format!("the old files in {folder} are in use, and were left"));
+            progress.note(&format!("the old files in {folder} may be in use, and were left"));
         } else {
             partitions.push(format!("PARTITION (n={number}) LOCATION {}", sql::literal(folder)));
         }

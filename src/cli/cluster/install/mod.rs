@@ -73,11 +73,13 @@ fn open_as_admin(connection: &Connection) -> Result<Session> {
 
 fn register(session: &mut Session, args: &Args, jar: Option<&str>) -> Result<()> {
     let databases = session.column("SHOW DATABASES")?;
+    // Listing loads no function, so it works where a jar has gone.
+    let listed = session.column("SHOW FUNCTIONS")?;
     let (mut installed, mut stale) = (Vec::new(), Vec::new());
     for function in functions::all() {
         let name = args.functions.name(function);
         let database = args.functions.database(function);
-        let exists = databases.contains(&database) && is_listed(session, &database, function)?;
+        let exists = listed.contains(&format!("{database}.{}", function.name));
         // Keyed functions that an earlier --keyed made must not stay behind on an old jar.
         if is_keyed(function) && !args.keyed && !exists {
             continue;
@@ -109,12 +111,6 @@ fn register(session: &mut Session, args: &Args, jar: Option<&str>) -> Result<()>
         print(format_args!("Functions: {count} in {database}"))?;
     }
     Ok(())
-}
-
-/// Asks without loading the function, whose jar may be gone.
-fn is_listed(session: &mut Session, database: &str, function: &Function) -> Result<bool> {
-    let name = format!("{database}.{}", function.name);
-    Ok(session.column(&format!("SHOW FUNCTIONS LIKE {}", sql::literal(&name)))?.contains(&name))
 }
 
 /// In groups that belong together.
