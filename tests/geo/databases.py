@@ -29,7 +29,9 @@ def xdb(ranges: Sequence[Range], *, ip_version: int = 4, version: int = 3) -> by
         for block in range(first >> shift, (last >> shift) + 1):
             vector[2 * block] = vector[2 * block] or start + len(segments)
             for end in max(first, block << shift), min(last, ((block + 1) << shift) - 1):
-                segments += end.to_bytes(4, "little") if ip_version == 4 else end.to_bytes(16, "big")
+                segments += (
+                    end.to_bytes(4, "little") if ip_version == 4 else end.to_bytes(16, "big")
+                )
             segments += struct.pack("<HI", *places[record])
             vector[2 * block + 1] = start + len(segments)
     end = start + len(segments) - (14 if ip_version == 4 else 38)
