@@ -6,6 +6,7 @@ mod install;
 mod interrupt;
 mod preview;
 mod progress;
+mod scan;
 mod serve;
 mod text_file;
 
@@ -21,6 +22,8 @@ pub enum Command {
     Install(install::Args),
     /// Make a key
     Keygen(install::keygen::Args),
+    /// Find the columns that hold personal data, suggest rules, or audit a masked copy
+    Scan(scan::Args),
     /// Publish a masked copy of a table
     Copy(copy::Args),
     /// Show the first rows of a table
@@ -37,6 +40,7 @@ pub fn run(command: Command) -> Result<()> {
     match command {
         Command::Install(args) => install::run(&args),
         Command::Keygen(args) => install::keygen::run(&args),
+        Command::Scan(args) => scan::run(&args),
         Command::Copy(args) => copy::run(args),
         Command::Preview(args) => preview::run(&args),
         Command::Serve(args) => serve::run(args),
