@@ -23,6 +23,9 @@ use super::window::{Lanes, WIDEST};
 /// Zeros after the text, so that a vector can be read from any place in it.
 const PADDING: [u8; WIDEST] = [0; WIDEST];
 
+/// Buffers that a text longer than this has grown are given back.
+const KEPT_BYTES: usize = 1 << 20;
+
 /// A character that the search sees as its ASCII twin.
 #[derive(Clone, Copy)]
 struct Narrowed {
@@ -59,7 +62,11 @@ impl Finder {
     /// Like [`Self::write`], for the first `head` bytes and what lies whole in them. The rest only
     /// tells whether a number goes on.
     pub(super) fn write_head(&mut self, text: &[u8], head: usize, out: &mut Vec<u8>) -> bool {
-        dispatch!(self.level, simd => self.search(simd, text, head, out))
+        let found = dispatch!(self.level, simd => self.search(simd, text, head, out));
+        if text.len() > KEPT_BYTES {
+            *self = Self::new(self.level);
+        }
+        found
     }
 
     #[inline(always)]
