@@ -1,5 +1,6 @@
 """Writes the Java class of each registry entry."""
 
+import itertools
 import json
 
 from scripts.registry import Function, example_call, example_result
@@ -26,13 +27,13 @@ public final class {simple_name} extends io.hivemask.hive.{base} {{
 
 # Hive wants a constructor without arguments and exactly one other, so each shape has a class.
 BATCH_CLASS = """
-  public static final class Batch{count} extends io.hivemask.hive.BatchFunction {{
+  public static final class {name} extends io.hivemask.hive.{base} {{
     private static final long serialVersionUID = 1L;
 
-    public Batch{count}() {{}}
+    public {name}() {{}}
 
-    public Batch{count}(int input, {parameters}int output) {{
-      compile(input, output{arguments});
+    public {name}(int input{parameters}) {{
+      compile(input, {output}{arguments});
     }}
 
     @Override
@@ -63,23 +64,33 @@ def batch_shapes(function: Function) -> range:
     return range(required, min(len(function["options"]), MOST_VECTORIZED_OPTIONS) + 1)
 
 
-def batch_class(count: int) -> str:
-    return BATCH_CLASS.format(
-        count=count,
-        parameters="".join(f"Object option{index}, " for index in range(count)),
-        arguments="".join(f", option{index}" for index in range(count)),
-    )
+def batch_classes(function: Function) -> dict[str, str]:
+    """Each vector expression's source, by name. A BOOLEAN function can also filter a batch."""
+    kinds = ["Function", "Filter"] if function["returns"] == "boolean" else ["Function"]
+    classes = {}
+    for kind, count in itertools.product(kinds, batch_shapes(function)):
+        name, has_output = f"Batch{kind}{count}", kind == "Function"
+        options = [f"option{index}" for index in range(count)]
+        classes[name] = BATCH_CLASS.format(
+            name=name,
+            base=f"Batch{kind}",
+            count=count,
+            parameters="".join(f", Object {name}" for name in options) + ", int output" * has_output,
+            output="output" if has_output else "-1",
+            arguments="".join(f", {name}" for name in options),
+        )
+    return classes
 
 
 def source(function: Function) -> str:
     package, simple_name = function["class"].rsplit(".", 1)
-    shapes = batch_shapes(function)
+    shapes = batch_classes(function)
     annotations = []
     if reads_files(function):
         # Keeps the query out of the results cache, which would outlive a replaced key or database.
         annotations.append("@org.apache.hadoop.hive.ql.udf.UDFType(runtimeConstant = true)")
     if shapes:
-        classes = ", ".join(f"{simple_name}.Batch{count}.class" for count in shapes)
+        classes = ", ".join(f"{simple_name}.{name}.class" for name in shapes)
         annotation = "org.apache.hadoop.hive.ql.exec.vector.VectorizedExpressions"
         annotations.append(f"@{annotation}({{{classes}}})")
     summary, _, rest = " ".join(function["description"].split()).partition(". ")
@@ -100,5 +111,5 @@ def source(function: Function) -> str:
         returns=function["returns"].upper(),
         takes_value=json.dumps(function["value"] is not None),
         reads_files=json.dumps(reads_files(function)),
-        batch_classes="".join(map(batch_class, shapes)),
+        batch_classes="".join(shapes.values()),
     )

@@ -1,0 +1,54 @@
+"""The C ABI, from C programs linked to the library and from Python."""
+
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+from tests import lab
+
+HERE = Path(__file__).parent
+EXAMPLES = lab.ROOT / "examples" / "abi"
+
+
+def build(source, folder):
+    program, library = folder / source.stem, lab.DIST / "lib"
+    warnings = ["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror"]
+    linking = [f"-L{library}", "-lhivemask", f"-Wl,-rpath,{library}"]
+    lab.run(["cc", *warnings, f"-I{lab.DIST / 'include'}", source, "-o", program, *linking])
+    return program
+
+
+def spelt(cell):
+    if isinstance(cell, bool):
+        return f"{cell:02}"
+    return "-" if cell is None else (cell.encode() if isinstance(cell, str) else cell).hex()
+
+
+def test_the_corpus(tmp_path):
+    evaluate = build(HERE / "evaluate.c", tmp_path)
+    (tmp_path / "keys").mkdir()
+    (tmp_path / "keys" / "default").write_text(lab.TEST_KEY)
+    calls = defaultdict(list)
+    for case in lab.cases():
+        calls[case.call, case.options].append(case)
+    assert {name for name, _ in calls} == set(lab.registry()) - {"hivemask_version"}
+    for (name, options), cases in calls.items():
+        command = [evaluate, tmp_path, lab.DIST / "share" / "ip2region.xdb", name, *options]
+        lines = lab.run(command, stdin="".join(f"{spelt(case.value)}\n" for case in cases))
+        rows = [case.result if isinstance(case.result, list) else [[case.result]] for case in cases]
+        expected = ["".join(f"{spelt(cell)}," for row in table for cell in row) for table in rows]
+        assert lines.splitlines() == expected, (name, options)
+
+
+def test_misuse_limits_types_and_callbacks(tmp_path):
+    assert lab.run([build(HERE / "contract.c", tmp_path)]) == ""
+
+
+def test_the_c_example(tmp_path):
+    output = lab.run([build(EXAMPLES / "mask.c", tmp_path)])
+    assert output == "134****2152\nNULL\n+86 199-****-5678\n"
+
+
+def test_the_python_example():
+    example = [sys.executable, EXAMPLES / "hivemask_ctypes.py", lab.DIST / "lib" / "libhivemask.so"]
+    assert lab.run([*example, "idcard_gender", "530502197207131215", "无"]) == "男\nNULL\n"
