@@ -115,7 +115,8 @@ class TestWithoutDoAs:
         hivemask("copy", "default.person", "masked.person", "--rules", "id_4,phone_1")
         assert sql.query("SELECT * FROM masked.person") == [(TOKEN, "139****5544")]
         with server.connect("bob") as bob:
-            assert by_batch(bob, "SELECT replace_sensitive(phone) FROM person") == [("139****5544",)]
+            query = "SELECT hivemask.replace_sensitive(phone) FROM person"
+            assert by_batch(bob, query) == [("139****5544",)]
 
 
 class TestWithDoAs:
