@@ -116,6 +116,7 @@ mod tests {
     use proptest::sample::Index as Pick;
 
     use super::*;
+    use crate::geo::Field;
     use crate::geo::samples::{Kind, VECTOR_INDEX, ranges, write};
 
     fn refusal(file: &[u8]) -> String {
@@ -135,6 +136,19 @@ mod tests {
             let expected = format!("{start}, 2 ranges, fields country|province|city|isp");
             assert_eq!(check_database(&file).unwrap().to_string(), expected);
         }
+    }
+
+    #[test]
+    fn the_built_in_file_is_held_in_less_than_its_size() {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/target/data/ip2region.xdb");
+        let file = std::fs::read(path).expect("run `make target/data/ip2region.xdb` first");
+        let database = Database::parse(&file).unwrap();
+        let Index::V4(trie) = &database.index else { panic!("it is for IPv4") };
+        let fields = [Field::Country, Field::Province, Field::City, Field::Isp].map(View::Field);
+        let views = [View::Record, View::Joined].into_iter().chain(fields);
+        let texts = views.map(|view| database.texts(view).unwrap().heap_bytes());
+        assert!(trie.heap_bytes() + texts.sum::<usize>() < file.len());
+        assert_eq!(database.summary.ranges, 683_843);
     }
 
     #[test]

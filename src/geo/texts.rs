@@ -59,6 +59,11 @@ impl Texts {
         regions.map(|region| str::from_utf8(self.get(region)).unwrap_or_default())
     }
 
+    #[cfg(test)]
+    pub fn heap_bytes(&self) -> usize {
+        size_of_val(&*self.bytes) + size_of_val(&*self.offsets)
+    }
+
     /// Where a region's text starts in [`Self::padded_bytes`], and its length.
     #[inline(always)]
     pub fn span(&self, region: Region) -> (u32, u32) {

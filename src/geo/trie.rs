@@ -90,6 +90,11 @@ impl Trie {
         NODE | node as Entry
     }
 
+    #[cfg(test)]
+    pub fn heap_bytes(&self) -> usize {
+        size_of_val(&*self.top) + self.levels.iter().map(Vec::capacity).sum::<usize>() * 4
+    }
+
     /// Where a node of a level keeps its entry for an address.
     #[inline(always)]
     fn place(&self, level: usize, node: Entry, address: u32) -> u32 {

@@ -173,32 +173,35 @@ impl<'a> Scanner<'a> {
         let mut outer_is_object = [0u64; MAX_DEPTH.div_ceil(64)];
         let (mut open, mut closing) = (0, 0);
         loop {
-            let mut is_entered = false;
-            match self.peek()? {
+            let mut more = match self.peek()? {
                 b'{' | b'[' if depth + open >= MAX_DEPTH => return None,
                 first @ (b'{' | b'[') => {
                     let own = if first == b'{' { b'}' } else { b']' };
-                    is_entered = self.enter(own);
+                    let is_entered = self.enter(own);
                     if is_entered {
                         let bits = &mut outer_is_object[open / 64];
                         *bits = *bits << 1 | u64::from(closing == b'}');
                         (open, closing) = (open + 1, own);
                         visitor.open();
                     }
+                    is_entered
                 }
-                first => visitor.scalar(self.scalar(first)?),
-            }
-            while !is_entered {
+                first => {
+                    visitor.scalar(self.scalar(first)?);
+                    false
+                }
+            };
+            while !more {
                 if open == 0 {
                     return Some(());
                 }
-                if self.more(closing)? {
-                    break;
+                more = self.more(closing)?;
+                if !more {
+                    open -= 1;
+                    let bits = &mut outer_is_object[open / 64];
+                    (closing, *bits) = (if *bits & 1 == 1 { b'}' } else { b']' }, *bits >> 1);
+                    visitor.close();
                 }
-                open -= 1;
-                let bits = &mut outer_is_object[open / 64];
-                (closing, *bits) = (if *bits & 1 == 1 { b'}' } else { b']' }, *bits >> 1);
-                visitor.close();
             }
             if closing == b'}' { visitor.member(self.name()?) } else { visitor.element() }
         }
