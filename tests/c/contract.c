@@ -65,7 +65,7 @@ static void typed_batches(hm_call *call) {
   EXPECT(gives(call, (hm_column){HM_INT64, 1, &phone, 8, NULL, NULL}, "134****2152"));
   EXPECT(gives(call, (hm_column){HM_DATE32, 1, &day, 4, NULL, NULL}, "1983-0****"));
   EXPECT(gives(call, (hm_column){HM_TEXT, 1, "abcdef", 6, inside, NULL}, "c*"));
-  EXPECT(gives(call, (hm_column){HM_TEXT, 0, NULL, 0, inside, NULL}, ""));
+  EXPECT(gives(call, (hm_column){HM_TEXT, 0, "abc", 3, inside, NULL}, ""));
 }
 
 static int32_t list_nothing(void *context, const char *path, const hm_file **files, size_t *count) {

@@ -95,7 +95,7 @@ public final class ByBatch implements Contender {
         column.isNull[row] = true;
       } else {
         byte[] bytes = values.get(row).getBytes(StandardCharsets.UTF_8);
-        column.setRef(row, null, all.size(), bytes.length);
+        column.setRef(row, bytes, all.size(), bytes.length);
         all.write(bytes, 0, bytes.length);
       }
     }
