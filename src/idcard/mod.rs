@@ -135,8 +135,7 @@ mod tests {
     use super::*;
 
     fn form(value: &str) -> Option<String> {
-        let mut out = Vec::new();
-        write_form(value.as_bytes(), &mut out).then(|| String::from_utf8(out).unwrap())
+        crate::mask::tests::written(write_form, value)
     }
 
     #[test]

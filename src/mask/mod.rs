@@ -15,7 +15,7 @@ mod numbers;
 mod plate;
 pub mod shape;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod window;
 
 use fearless_simd::Simd;

@@ -11,6 +11,12 @@ pub fn levels() -> Vec<Level> {
     crate::simd::available().into_iter().map(|(_, level)| level).collect()
 }
 
+/// What a pseudonym's form makes of a value.
+pub fn written(form: fn(&[u8], &mut Vec<u8>) -> bool, value: &str) -> Option<String> {
+    let mut out = Vec::new();
+    form(value.as_bytes(), &mut out).then(|| String::from_utf8(out).unwrap())
+}
+
 /// Values of every kind, and values that just miss being one.
 const SPELLINGS: &[&str] = &[
     "1[0-9]{10}",

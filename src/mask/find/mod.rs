@@ -24,7 +24,7 @@ use super::window::{Lanes, WIDEST};
 const PADDING: [u8; WIDEST] = [0; WIDEST];
 
 /// Buffers that a text longer than this has grown are given back.
-const KEPT_BYTES: usize = 1 << 20;
+const KEPT_BYTES: usize = 16 << 20;
 
 /// A character that the search sees as its ASCII twin.
 #[derive(Clone, Copy)]
