@@ -17,7 +17,9 @@ def faulty_jar(tmp_path_factory):
     """The jar, around a build of the library that panics when asked to."""
     target = lab.CACHE / "faults"
     features = ["--no-default-features", "--features", "fault-injection"]
-    lab.run(["cargo", "build", "--locked", "--lib", *features, "--target-dir", target], cwd=lab.ROOT)
+    lab.run(
+        ["cargo", "build", "--locked", "--lib", *features, "--target-dir", target], cwd=lab.ROOT
+    )
     library = (target / "debug" / "libhivemask.so").read_bytes()
     replaced = {"libhivemask.so": library, "build": hashlib.sha256(library).hexdigest()}
     jar = tmp_path_factory.mktemp("faults") / "hivemask-faulty.jar"

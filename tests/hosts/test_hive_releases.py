@@ -62,5 +62,7 @@ def test_the_classes_of_releases_whose_server_is_not_published(version, java, tm
 
 
 def exec_classpath(version):
-    hadoop = [f"org.apache.hadoop:hadoop-{name}:3.4.3" for name in ("common", "mapreduce-client-core")]
+    hadoop = [
+        f"org.apache.hadoop:hadoop-{name}:3.4.3" for name in ("common", "mapreduce-client-core")
+    ]
     return lab.classpath([f"org.apache.hive:hive-exec:{version}", *hadoop], exclude=UNWANTED)

@@ -31,7 +31,9 @@ def noexec(tmp_path):
 
 @pytest.mark.parametrize("version", [8, 25])
 def test_it_loads_and_leaves_no_file(version, tmp_path):
-    assert load(f"-Djava.io.tmpdir={tmp_path}", java=lab.jdk(version), cwd=tmp_path) == "134****2152"
+    assert (
+        load(f"-Djava.io.tmpdir={tmp_path}", java=lab.jdk(version), cwd=tmp_path) == "134****2152"
+    )
     assert not list(tmp_path.iterdir())
 
 
@@ -49,7 +51,9 @@ def test_with_no_usable_folder_the_error_names_the_setting_that_mends_it(noexec,
     folder, prefix = noexec
     flags = [f"-D{name}={folder}" for name in ("java.io.tmpdir", "user.home")]
     assert ADVICE in load(*flags, prefix=prefix, cwd="/proc")
-    assert load(*flags, f"-Dhivemask.tmpdir={tmp_path}", prefix=prefix, cwd="/proc") == "134****2152"
+    assert (
+        load(*flags, f"-Dhivemask.tmpdir={tmp_path}", prefix=prefix, cwd="/proc") == "134****2152"
+    )
 
 
 def test_an_unsupported_platform_is_named(tmp_path):

@@ -57,6 +57,7 @@ def _typed(function: dict[str, Any], example: dict[str, Any]) -> Result:
 
 def _parse(line: bytes) -> Case:
     case = json.loads(line)
+    value: bytes | None
     if "value_hex" in case:
         value = bytes.fromhex(case["value_hex"])
     else:

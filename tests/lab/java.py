@@ -103,7 +103,7 @@ def compile_java(sources: Iterable[Path], classpath: Sequence[Word] = ()) -> Pat
     recipe = "".join(file.read_text(encoding="utf-8") for file in files) + join(classpath)
 
     def build(folder: Path) -> None:
-        javac = [jdk().home / "bin" / "javac", *(f"-J{flag}" for flag in CHEAP)]
+        javac: list[Word] = [jdk().home / "bin" / "javac", *(f"-J{flag}" for flag in CHEAP)]
         options = ["--release", "8", "-encoding", "UTF-8", "-proc:none"]
         run([*javac, *options, "-cp", join(classpath), "-d", folder, *files])
 

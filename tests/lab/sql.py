@@ -153,7 +153,9 @@ class Connection(Session):
         flags: Sequence[str] = (),
     ) -> None:
         helper = compile_java(_HELPER.glob("*.java"), classpath)
-        super().__init__(jdk().command("io.hivemask.jdbc.Helper", [helper, *classpath], flags=flags))
+        super().__init__(
+            jdk().command("io.hivemask.jdbc.Helper", [helper, *classpath], flags=flags)
+        )
         try:
             if login:
                 self._request("login", login[0], str(login[1]))

@@ -17,6 +17,8 @@ def hdfs(tmp_path_factory):
 
 class TestWithoutDoAs(test_hdfs.TestWithoutDoAs):
     def test_tasks_run_in_containers(self, sql, hdfs):
-        query = "SELECT reflect('java.lang.System', 'getenv', substr('CONTAINER_ID', length(ip) - 13))"
+        query = (
+            "SELECT reflect('java.lang.System', 'getenv', substr('CONTAINER_ID', length(ip) - 13))"
+        )
         ((container,),) = as_planned(sql, f"{query} FROM person")
         assert list(hdfs.folder.rglob(f"{container}/syslog*"))
