@@ -138,14 +138,15 @@ def test_join(sql, map_join):
 
 
 def test_window_functions(sql, hive):
+    # Few rows, because Hive evaluates a whole batch again for each row of a window.
     query = """
         SELECT id, row_number() OVER (PARTITION BY replace_sensitive(phone) ORDER BY id),
                count(md5_sensitive(card)) OVER (PARTITION BY replace_sensitive(phone) ORDER BY id),
                count(idcard_gender(phone)) OVER (PARTITION BY replace_sensitive(phone) ORDER BY id),
                md5_sensitive(phone)
-        FROM people_orc"""
+        FROM people_orc WHERE id BETWEEN 900 AND 1299"""
     rows, cards, expected = Counter(), Counter(), []
-    for id, phone, card in PEOPLE:
+    for id, phone, card in PEOPLE[900:1300]:
         group = masked(phone)
         rows[group] += 1
         cards[group] += card is not None

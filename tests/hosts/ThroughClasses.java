@@ -7,6 +7,7 @@ import java.util.Objects;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.ExprNodeEvaluator;
 import org.apache.hadoop.hive.ql.exec.ExprNodeEvaluatorFactory;
+import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
 import org.apache.hadoop.hive.ql.exec.SerializationUtilities;
 import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorExtractRow;
@@ -18,6 +19,7 @@ import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
+import org.apache.hadoop.hive.ql.session.SessionState;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDTF;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
@@ -40,6 +42,7 @@ public final class ThroughClasses {
   private ThroughClasses() {}
 
   public static void main(String[] arguments) throws Exception {
+    SessionState.setCurrentSessionState(new SessionState(CONF));
     ObjectMapper json = new ObjectMapper();
     List<Object> answers = new ArrayList<>();
     for (JsonNode request : json.readTree(System.in)) {
@@ -66,6 +69,7 @@ public final class ThroughClasses {
   }
 
   private static Object byBatch(ExprNodeGenericFuncDesc call, Text value) throws Exception {
+    FunctionRegistry.registerTemporaryUDF(call.getFuncText(), call.getGenericUDF().getClass());
     VectorizationContext context = new VectorizationContext("t", COLUMN, CONF);
     context.setInitialTypeInfos(Arrays.asList(STRING));
     VectorExpression expression = context.getVectorExpression(call);

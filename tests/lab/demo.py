@@ -23,11 +23,11 @@ _PEOPLE = """\
 John Smith|\\N|\\N|1990/1/1|E12345678|192.168.1.1
 """
 _EXAM = """\
-张三|{"101":{"useranswer":"A","score":5},"102":{"useranswer":["B","C"]}}
+张三|124.236.223.17|{"101":{"useranswer":"A","score":5},"102":{"useranswer":["B","C"]}}
 """
 _TABLES = {
     "person": ("name phone address birthday idcard ip", _PEOPLE),
-    "exam": ("name marks", _EXAM),
+    "exam": ("name ip marks", _EXAM),
 }
 
 _RAW = "SELECT * FROM person;"
@@ -36,8 +36,7 @@ SELECT replace_sensitive(phone) phone, cut_sensitive(address) address,
        md5_sensitive(birthday) birthday, idcards_sensitive(idcard) idcard, ip2region(ip) region
 FROM person;"""
 _EXPLODED = """\
-SELECT mask_name(name) name, ip_province(ip) province, ip_city(ip) city, t.*
-FROM person JOIN exam USING (name)
+SELECT mask_name(name) name, ip_province(ip) province, ip_city(ip) city, t.* FROM exam
 LATERAL VIEW json_explode(marks, 'useranswer', 'score') t AS question, answer, score;"""
 _RULES = "name=mask_name,phone_1,address_2,birthday_3,idcard_4,ip=ip_city"
 

@@ -28,10 +28,10 @@ class SqlError(Exception):
 
 
 def literal(text: str | None) -> str:
-    """Text as a Hive constant."""
+    """Text as a constant. The escapes are octal, because Hive 1.2 misreads hexadecimal ones."""
     if text is None:
         return "CAST(NULL AS STRING)"
-    return "'" + re.sub(r"[\0-\x1f\\';$]", lambda found: f"\\u{ord(found[0]):04x}", text) + "'"
+    return "'" + re.sub(r"[\0-\x1f\\';$]", lambda found: f"\\{ord(found[0]):03o}", text) + "'"
 
 
 class Session:
