@@ -44,7 +44,7 @@ def command(folder: Path, main: str, *arguments: str) -> Sequence[str | os.PathL
     lab.write_site(conf / "hive-site.xml", {"hivemask.home": str(home(folder))})
     lab.write_logging(conf, "OFF")
     classpath = [conf, lab.JAR, *peers(), *lab.STACKS["4.0"].classpath()]
-    return lab.jdk().command(main, classpath, *arguments, flags=["-Xms2g", "-Xmx2g"], cheap=False)
+    return lab.jdk().command(main, classpath, *arguments, flags=["-Xms2g", "-Xmx2g", "-XX:+AlwaysPreTouch"], cheap=False)
 
 
 @contextlib.contextmanager

@@ -43,6 +43,14 @@ fn inputs(digits: &'static str) -> impl Strategy<Value = Vec<(String, Vec<u8>)>>
     prop::collection::vec((digits, prop::collection::vec(any::<u8>(), 0..34)), 0..150)
 }
 
+#[test]
+fn groups_that_fill_equal_the_fpe_crate() {
+    let id =
+        |number: usize| (format!("{:06}", number * 1009), vec![number as u8; 9 + number % 2 * 3]);
+    let ids = Vec::from_iter((0..300).map(id));
+    assert_eq!(encrypt_all(&[7; 32], 36, &ids), by_the_fpe_crate(&[7; 32], 36, &ids));
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded(12))]
 

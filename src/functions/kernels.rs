@@ -33,17 +33,6 @@ pub fn each_cleaned(mut write: impl FnMut(&str, &mut Vec<u8>) -> bool + Send + '
     each_text(move |value, out| write(clean_text(value, &mut Digits::default()), out))
 }
 
-/// For a mask. It gets the cleaned value, which is never empty: a blank one comes back unchanged.
-pub fn masking(mut mask: impl FnMut(&str, &mut Vec<u8>) + Send + 'static) -> Binding {
-    each_text(move |value, out| {
-        match clean_text(value, &mut Digits::default()) {
-            "" => out.extend_from_slice(value.as_bytes()),
-            cleaned => mask(cleaned, out),
-        }
-        true
-    })
-}
-
 /// For a function that takes no value.
 pub fn constant(result: String) -> Binding {
     batch(move |values, column| values.iter().for_each(|_| column.push(result.as_bytes())))
