@@ -2,8 +2,9 @@
 
 use std::str::FromStr;
 
-use memchr::{memchr2, memmem, memrchr2};
+use memchr::{memmem, memrchr2};
 
+use super::blocks::blocks;
 use super::csv;
 use crate::functions::resolve::{Resolved, resolve};
 use crate::rules::Rule;
@@ -86,7 +87,10 @@ impl Layout {
         if self.csv {
             csv::record_end(text, self.separator.as_bytes())
         } else {
-            memchr2(b'\n', b'\r', text)
+            blocks(text, 0..text.len()).find_map(|block| {
+                let breaks = block.find(*b"\r\n");
+                (breaks != 0).then(|| block.start + breaks.trailing_zeros() as usize)
+            })
         }
     }
 
@@ -95,30 +99,26 @@ impl Layout {
         if !self.csv || memchr::memchr(csv::QUOTE, text).is_none() {
             return memrchr2(b'\n', b'\r', text).map_or(0, |last| last + 1);
         }
-        let mut length = 0;
-        while let Some(end) = self.line_end(&text[length..]) {
-            length += end + 1;
-        }
-        length
+        csv::whole_records(text, self.separator.as_bytes())
     }
 
     /// The fields of one line, such as a header. `None` if its quotes are broken.
     pub fn split(&self, line: &[u8]) -> Option<Vec<String>> {
         let separator = memmem::Finder::new(&self.separator);
-        let mut ends = Vec::new();
+        let past = self.separator.len();
+        let mut starts = vec![0];
         if !self.csv {
-            ends.extend(separator.find_iter(line));
-        } else if !csv::split(line, &separator, |at| ends.push(at)) {
+            starts.extend(separator.find_iter(line).map(|at| (at + past) as u32));
+        } else if !csv::split(line, 0..line.len(), &separator, &mut starts) {
             return None;
         }
-        let mut start = 0;
-        let fields = ends.into_iter().chain([line.len()]).map(|end| {
-            let mut value = Vec::new();
-            let field = &line[std::mem::replace(&mut start, end + self.separator.len())..end];
+        starts.push((line.len() + past) as u32);
+        let fields = starts.windows(2).map(|pair| {
+            let (field, mut value) = (pair[0] as usize..pair[1] as usize - past, Vec::new());
             if self.csv {
-                csv::unquote(field, &mut value)
+                csv::unquote(line, field, &mut value)
             } else {
-                value.extend(field)
+                value.extend(&line[field])
             }
             String::from_utf8_lossy(&value).into_owned()
         });

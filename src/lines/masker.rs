@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use memchr::memmem::Finder;
 
-use super::{COMMON_SEPARATORS, Format, Layout, Misfit, csv};
+use super::blocks::append;
+use super::fields::Fields;
+use super::{Format, Layout, Misfit, csv};
 use crate::Result;
 use crate::engine::{Bound, Column, Returns, Site, Values};
 use crate::functions::resolve::Resolved;
@@ -23,7 +25,7 @@ pub struct Line {
     /// How many fields [`Masker::mask`] found.
     pub fields: u32,
     /// Its place in the columns.
-    row: u32,
+    pub(super) row: u32,
 }
 
 impl Line {
@@ -57,35 +59,9 @@ struct Call {
     spelt: Option<Column>,
 }
 
-/// Where the fields of the lines that fit start.
-#[derive(Default)]
-struct Starts {
-    /// For each row, the start of every field up to the last one needed, and of the one after.
-    starts: Vec<u32>,
-    per_row: usize,
-    separator_length: usize,
-}
-
-impl Starts {
-    #[inline]
-    fn span(&self, row: usize, fields: &Range<usize>) -> Range<usize> {
-        let first = row * self.per_row;
-        let next = self.starts[first + fields.end] as usize;
-        self.starts[first + fields.start] as usize..next - self.separator_length
-    }
-
-    fn rows(&self) -> usize {
-        self.starts.len() / self.per_row
-    }
-}
-
 pub struct Masker {
-    layout: Layout,
-    separator: Finder<'static>,
+    fields: Fields,
     steps: Vec<Step>,
-    starts: Starts,
-    /// Whether the batch is CSV and has a quote in it.
-    has_quotes: bool,
 }
 
 impl Masker {
@@ -115,36 +91,23 @@ impl Masker {
                 }
             }
         }
-        let starts = Starts {
-            starts: Vec::new(),
-            per_row: places.iter().max().map_or(1, |last| last + 2),
-            separator_length: layout.separator.len(),
-        };
-        let separator = Finder::new(&layout.separator).into_owned();
-        Ok(Self { layout, separator, steps, starts, has_quotes: false })
+        let needed = places.iter().max().map_or(0, |last| last + 1);
+        let keeps_first = needed == 1 && steps.iter().any(|step| matches!(step, Step::Keep(_)));
+        Ok(Self { fields: Fields::new(layout, needed, keeps_first), steps })
     }
 
     /// Masks the lines, which lie in `data` in their order, and marks those that do not fit.
     pub fn mask<'a>(&'a mut self, data: &'a [u8], lines: &mut [Line]) -> Result<Masked<'a>> {
-        let all =
-            lines.first().zip(lines.last()).map_or(0..0, |(a, z)| a.range().start..z.range().end);
-        self.has_quotes = self.layout.csv && memchr::memchr(csv::QUOTE, &data[all]).is_some();
-        self.starts.starts.clear();
-        let mut rows = 0;
-        for line in lines.iter_mut().filter(|line| line.misfit.is_none()) {
-            line.misfit = self.split(data, line).err();
-            line.row = rows;
-            rows += u32::from(line.misfit.is_none());
-            self.starts.starts.truncate(rows as usize * self.starts.per_row);
-        }
+        self.fields.split(data, lines);
+        let Fields { layout, separator, .. } = &self.fields;
         for step in &mut self.steps {
             let Step::Call(call) = step else { continue };
-            call.gather(data, &self.starts, self.has_quotes);
+            let has_nulls = call.gather(data, &self.fields);
             call.bound.evaluate_values(call.input.values())?;
-            if self.layout.format == Format::Json {
-                call.mark_nulls(lines, &self.layout);
+            if layout.format == Format::Json {
+                call.mark_nulls(lines, layout);
             }
-            call.spell(&self.layout, &self.separator);
+            call.spell(has_nulls, layout, separator);
         }
         let pieces = self.steps.iter().map(|step| match step {
             Step::Keep(fields) => Piece::Fields(fields.clone()),
@@ -152,77 +115,28 @@ impl Masker {
                 Piece::Results(call.spelt.as_ref().unwrap_or(call.bound.output().column()).values())
             }
         });
-        Ok(Masked { masker: self, data, pieces: pieces.collect() })
-    }
-
-    /// Adds the starts of all the line's fields, and says whether their number fits.
-    #[inline]
-    fn split(&mut self, data: &[u8], line: &mut Line) -> std::result::Result<(), Misfit> {
-        let text = &data[line.range()];
-        let starts = &mut self.starts.starts;
-        let (first, past) = (starts.len(), line.start + self.starts.separator_length as u32);
-        starts.push(line.start);
-        let mut found = |at: usize| starts.push(past + at as u32);
-        match (self.layout.format, self.separator.needle()) {
-            (Format::Text, _) => {}
-            // The end of a split line may be a bare number, which is JSON too.
-            (Format::Json, _) => match text.trim_ascii_start() {
-                [b'{' | b'[', ..] => {}
-                other if other == self.layout.null.as_bytes() => {}
-                _ => return Err(Misfit::NotJson),
-            },
-            _ if self.has_quotes => {
-                if !csv::split(text, &self.separator, &mut found) {
-                    return Err(Misfit::BrokenQuote);
-                }
-            }
-            (_, &[byte]) => memchr::memchr_iter(byte, text).for_each(&mut found),
-            _ => self.separator.find_iter(text).for_each(&mut found),
-        }
-        found(text.len());
-        line.fields = (starts.len() - first - 1) as u32;
-        self.check_fields(text, line.fields)
-    }
-
-    #[inline]
-    fn check_fields(&self, text: &[u8], found: u32) -> std::result::Result<(), Misfit> {
-        let stated = self.layout.fields.map(|fields| fields as u32);
-        let needed = stated.unwrap_or(0).max(self.starts.per_row as u32 - 1);
-        match stated {
-            _ if found < needed => Err(Misfit::TooFewFields { found, needed }),
-            Some(allowed) if found > allowed => Err(Misfit::TooManyFields { found, allowed }),
-            None if found == 1
-                && matches!(self.steps[..], [Step::Keep(_), ..])
-                && String::from_utf8_lossy(text).contains(COMMON_SEPARATORS) =>
-            {
-                Err(Misfit::OtherSeparator)
-            }
-            None if matches!(self.separator.needle(), b"," | b";")
-                && !self.layout.csv
-                && csv::splits_a_quoted_field(text, self.separator.needle()[0]) =>
-            {
-                Err(Misfit::QuotedSeparator)
-            }
-            _ => Ok(()),
-        }
+        Ok(Masked { fields: &self.fields, data, pieces: pieces.collect() })
     }
 }
 
 impl Call {
-    fn gather(&mut self, data: &[u8], starts: &Starts, has_quotes: bool) {
+    /// Returns whether any of the values is NULL.
+    fn gather(&mut self, data: &[u8], fields: &Fields) -> bool {
         self.input.clear();
-        let field = self.field..self.field + 1;
-        for row in 0..starts.rows() {
-            let span = starts.span(row, &field);
-            self.input.push_with(|out| {
-                if has_quotes {
-                    csv::unquote(&data[span], out)
-                } else {
-                    append(out, data, span)
-                }
-                true
-            });
-        }
+        let (bytes, offsets, _) = self.input.parts_mut();
+        let (null, are_quoted) = (fields.layout.null.as_bytes(), fields.are_quoted());
+        let mut has_nulls = false;
+        offsets.extend((0..fields.rows).map(|row| {
+            let (span, start) = (fields.span(row, self.field..self.field + 1), bytes.len());
+            if are_quoted {
+                csv::unquote(data, span, bytes)
+            } else {
+                append(bytes, data, span)
+            }
+            has_nulls |= bytes[start..] == *null;
+            bytes.len() as u32
+        }));
+        has_nulls
     }
 
     fn mark_nulls(&self, lines: &mut [Line], layout: &Layout) {
@@ -237,17 +151,17 @@ impl Call {
     }
 
     /// Spells NULLs and booleans, and sees to it that no result adds a field to its line.
-    fn spell(&mut self, layout: &Layout, separator: &Finder<'_>) {
+    fn spell(&mut self, has_null_inputs: bool, layout: &Layout, separator: &Finder<'_>) {
         let (inputs, results) = (self.input.values(), self.bound.output().column());
         let null = layout.null.as_bytes();
         let all = results.values().bytes();
         let holds_separator = layout.format == Format::Delimited
             && if layout.csv {
-                csv::needs_quotes(all, separator)
+                csv::needs_quotes(all, 0..all.len(), separator)
             } else {
                 separator.find(all).is_some()
             };
-        let has_nulls = !results.nulls().is_empty() || inputs.iter().any(|input| input == null);
+        let has_nulls = has_null_inputs || !results.nulls().is_empty();
         if !(holds_separator || has_nulls || self.is_boolean) {
             self.spelt = None;
             return;
@@ -286,19 +200,6 @@ fn blank_out(text: &[u8], separator: &Finder<'_>, out: &mut Vec<u8>) {
     out.extend_from_slice(&text[start..]);
 }
 
-/// Most fields are short, and a copy of a fixed size needs no call and no branch on the length.
-#[inline(always)]
-fn append(out: &mut Vec<u8>, data: &[u8], span: Range<usize>) {
-    let end = out.len() + span.len();
-    match data[span.start..].first_chunk::<32>() {
-        Some(block) if span.len() <= block.len() => {
-            out.extend_from_slice(block);
-            out.truncate(end);
-        }
-        _ => out.extend_from_slice(&data[span]),
-    }
-}
-
 enum Piece<'a> {
     Fields(Range<usize>),
     Results(Values<'a>),
@@ -306,19 +207,19 @@ enum Piece<'a> {
 
 /// A masked batch, ready to be written.
 pub struct Masked<'a> {
-    masker: &'a Masker,
+    fields: &'a Fields,
     data: &'a [u8],
     pieces: Vec<Piece<'a>>,
 }
 
 impl Masked<'_> {
     /// Appends the masked form of one of the batch's lines, or says why it has none.
-    #[inline]
+    #[inline(always)]
     pub fn write(&self, line: &Line, out: &mut Vec<u8>) -> std::result::Result<(), Misfit> {
         if let Some(misfit) = line.misfit {
             return Err(misfit);
         }
-        let Masker { separator, starts, has_quotes, layout, .. } = self.masker;
+        let Fields { layout, separator, .. } = self.fields;
         let (row, start) = (line.row as usize, out.len());
         for piece in &self.pieces {
             match piece {
@@ -326,15 +227,15 @@ impl Masked<'_> {
                     let offsets = &values.offsets()[row..row + 2];
                     append(out, values.data(), offsets[0] as usize..offsets[1] as usize);
                 }
-                Piece::Fields(fields) if *has_quotes => self.requote(row, fields, out),
-                Piece::Fields(fields) => append(out, self.data, starts.span(row, fields)),
+                Piece::Fields(run) if self.fields.are_quoted() => self.requote(row, run, out),
+                Piece::Fields(run) => append(out, self.data, self.fields.span(row, run.clone())),
             }
             match separator.needle() {
                 &[byte] => out.push(byte),
                 bytes => out.extend_from_slice(bytes),
             }
         }
-        out.truncate(out.len().saturating_sub(starts.separator_length).max(start));
+        out.truncate(out.len().saturating_sub(layout.separator.len()).max(start));
         // Readers of CSV skip an empty line.
         if layout.csv && out.len() == start {
             out.extend_from_slice(b"\"\"");
@@ -342,23 +243,13 @@ impl Masked<'_> {
         Ok(())
     }
 
-    /// Appends kept fields with only the quotes that they need.
-    fn requote(&self, row: usize, fields: &Range<usize>, out: &mut Vec<u8>) {
-        let Masker { separator, starts, .. } = self.masker;
-        for field in fields.clone() {
-            if field > fields.start {
-                out.extend_from_slice(separator.needle());
+    fn requote(&self, row: usize, run: &Range<usize>, out: &mut Vec<u8>) {
+        let separator = &self.fields.separator;
+        for field in run.clone() {
+            if field > run.start {
+                out.extend(separator.needle().iter().copied());
             }
-            match &self.data[starts.span(row, &(field..field + 1))] {
-                quoted @ [csv::QUOTE, inner @ .., csv::QUOTE] => {
-                    out.extend_from_slice(if csv::needs_quotes(inner, separator) {
-                        quoted
-                    } else {
-                        inner
-                    });
-                }
-                bare => csv::quote(bare, separator, out),
-            }
+            csv::requote(self.data, self.fields.span(row, field..field + 1), separator, out);
         }
     }
 }

@@ -3,7 +3,9 @@
 //! A batch of lines is turned into columns, so that each function sees many values at once, and
 //! the results are joined into lines again. A line that does not fit gets a [`Misfit`] instead.
 
+mod blocks;
 mod csv;
+mod fields;
 pub mod flume;
 mod layout;
 mod masker;
