@@ -92,7 +92,9 @@ def test_keys_come_from_the_home(masked, run, tmp_path):
 @pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
 def test_csv_agrees_with_pythons_over_many_chunks(masked, quoting):
     choose = random.Random(1).choices
-    rows = [[f"r{n}", *("".join(choose('ab,"\n\r中', k=n % 9)) for _ in "123")] for n in range(40000)]
+    rows = [
+        [f"r{n}", *("".join(choose('ab,"\n\r中', k=n % 9)) for _ in "123")] for n in range(40000)
+    ]
     data = io.StringIO(newline="")
     csv.writer(data, quoting=quoting).writerows(rows)
     output = masked("--csv --threads 4 --rules 3=keep,0=keep,1=keep", data.getvalue())

@@ -16,7 +16,11 @@ MEGABYTE = (b"a" * 1021 + b"\tb\n") * 1024
 
 def test_lines_come_out_as_they_come_in_and_a_misfit_does_not_wait_for_more():
     with subprocess.Popen(FILTER, stdin=PIPE, stdout=PIPE, stderr=PIPE, bufsize=0) as process:
-        for sent, expected in [(b"one\t1\r", b"1\n"), (b"\ntwo\t2\nthr", b"2\n"), (b"ee\t3\n", b"3\n")]:
+        for sent, expected in [
+            (b"one\t1\r", b"1\n"),
+            (b"\ntwo\t2\nthr", b"2\n"),
+            (b"ee\t3\n", b"3\n"),
+        ]:
             process.stdin.write(sent)
             assert process.stdout.readline() == expected
         process.stdin.write(b"odd\n")

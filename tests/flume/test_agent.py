@@ -44,7 +44,9 @@ agent.sources.misspelt.interceptors.mask.type = io.hivemask.flume.MaskIntercepto
 agent.sources.misspelt.interceptors.mask.encrypted_index = 0
 """
 # With one data node, a sink would start a new file at every batch.
-ONE_REPLICA = "".join(f"agent.sinks.{sink}.hdfs.minBlockReplicas = 1\n" for sink in ("masked", "misfits"))
+ONE_REPLICA = "".join(
+    f"agent.sinks.{sink}.hdfs.minBlockReplicas = 1\n" for sink in ("masked", "misfits")
+)
 MORE_SPOOLED = {
     "events/events.json": '{"姓名":"张三","tel":13428282152,"ip":"124.236.223.17"}\n',
     "misspelt/never-read": "secret\n",
@@ -84,10 +86,10 @@ def outcome(tmp_path_factory):
     for name, text in {**files, "home/keys/default": lab.TEST_KEY}.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(text.encode())
-    lab.write_logging(folder / "conf", "INFO")
     jars = lab.classpath(
         [
             "org.apache.flume:flume-ng-node:1.11.0",
+            "org.slf4j:slf4j-simple:1.7.36",
             "org.apache.flume.flume-ng-sinks:flume-hdfs-sink:1.11.0",
             "org.apache.flume.flume-ng-channels:flume-file-channel:1.11.0",
             f"org.apache.hadoop:hadoop-client:{lab.STACKS['4.0'].hadoop}",
@@ -102,7 +104,7 @@ def outcome(tmp_path_factory):
         (folder / "agent.conf").write_text(settings, encoding="utf-8")
         command = lab.jdk().command(
             "org.apache.flume.node.Application",
-            [folder / "conf", lab.JAR, *jars],
+            [lab.JAR, *jars],
             *("-n", "agent", "-f", folder / "agent.conf"),
             flags=["-Xmx512m"],
         )
