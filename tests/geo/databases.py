@@ -83,9 +83,9 @@ def is_legacy(file: bytes) -> bool:
 
 
 def made_up_records(count: int) -> list[str]:
-    """In the layout `country|province|city|isp|iso2`."""
+    """In the layout `country|area|province|city|isp`."""
     carriers = "电信", "联通", "移动", "0"
-    return [f"中国|第{n % 34}省|第{n}市|{carriers[n % 4]}|CN" for n in range(count)]
+    return [f"中国|0|第{n % 34}省|第{n}市|{carriers[n % 4]}" for n in range(count)]
 
 
 def made_up_ranges(

@@ -68,7 +68,7 @@ def assert_agreement(path):
 @pytest.mark.parametrize("kind", WRITERS)
 def test_a_generated_file(kind, tmp_path):
     ip_version, write = WRITERS[kind]
-    longest = "中国|省|市|电信|CN|" + "长" * (70 if kind == "legacy" else 400)
+    longest = "中国|0|省|市|电信|" + "长" * (70 if kind == "legacy" else 400)
     records = [*databases.made_up_records(500), longest]
     # The name says nothing about the format.
     path = tmp_path / "regions"
