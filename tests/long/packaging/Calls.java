@@ -1,0 +1,58 @@
+import io.hivemask.bridge.Call;
+import io.hivemask.bridge.Host;
+import io.hivemask.bridge.Result;
+import io.hivemask.bridge.Texts;
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Base64;
+
+/**
+ * Calls functions through the jar alone, with no Hive. A line in holds a name, a value in Base64
+ * and options. A line out holds the result as a row, and as the last of batches of several sizes.
+ */
+public final class Calls {
+  public static void main(String[] arguments) throws Exception {
+    Host host =
+        new Host() {
+          @Override
+          protected String[] list(String path) {
+            return null;
+          }
+
+          @Override
+          protected byte[] read(String path, int limit) {
+            return arguments[0].getBytes(StandardCharsets.US_ASCII);
+          }
+        };
+    BufferedReader in = new BufferedReader(new InputStreamReader(System.in, "UTF-8"));
+    for (String line; (line = in.readLine()) != null; ) {
+      String[] words = line.split("\t", -1);
+      byte[] value = Base64.getDecoder().decode(words[1]);
+      String[] options = Arrays.copyOfRange(words, 2, words.length);
+      try (Call call = Call.function(words[0], options, "/home", host)) {
+        int length = call.evaluate(value, 0, value.length);
+        StringBuilder out = new StringBuilder(spelt(call.row(), 0, length));
+        for (int rows : new int[] {1, 17, 300}) {
+          Texts values = new Texts();
+          for (int row = 0; row < rows; row++) {
+            values.add(value, 0, value.length);
+          }
+          Result result = call.evaluate(values);
+          out.append('\t');
+          out.append(spelt(result.bytes(), result.start(0, rows - 1), result.length(0, rows - 1)));
+        }
+        call.evaluateIntegers(new long[] {Long.MIN_VALUE, 13428282152L}, 2);
+        call.evaluateDates(new int[] {Integer.MAX_VALUE, 0}, 2);
+        System.out.println(out);
+      }
+    }
+  }
+
+  private static String spelt(byte[] bytes, int start, int length) {
+    return length < 0
+        ? "NULL"
+        : Base64.getEncoder().encodeToString(Arrays.copyOfRange(bytes, start, start + length));
+  }
+}
