@@ -1,12 +1,13 @@
 """Whatever goes wrong in the native library fails one query, and leaves the server whole."""
 
 import hashlib
+import re
 import zipfile
 
 import pytest
 
 from tests import lab
-from tests.lab.modes import by_batch, by_fetch, by_row
+from tests.lab.modes import as_planned, by_batch, by_fetch, by_row
 from tests.lab.probes import mapped_libraries
 
 PHONE, MASKED = "13977665544", "139****5544"
@@ -45,9 +46,12 @@ def faulty(server, faulty_jar):
 
 
 def assert_fails_alone(server, sql, runner, query, message):
-    with pytest.raises(lab.SqlError, match=f"hivemask: .*{message}") as raised:
+    earlier = server.log.stat().st_size
+    with pytest.raises(lab.SqlError) as raised:
         runner(sql, query)
-    assert PHONE not in str(raised.value) + server.log.read_text(errors="replace")
+    # When a query that starts no job fails on a row, Hive 4 gives the cause only to its log.
+    told = str(raised.value) + server.log.read_bytes()[earlier:].decode(errors="replace")
+    assert re.search(f"hivemask: .*{message}", told) and PHONE not in told
     assert runner(sql, "SELECT replace_sensitive(v) FROM phones") == [(MASKED,)]
 
 
@@ -66,7 +70,7 @@ def test_a_panic(server, faulty, runner, query):
     assert_fails_alone(server, faulty, runner, query, "internal error")
 
 
-@pytest.mark.parametrize("runner", [by_fetch, by_batch])
+@pytest.mark.parametrize("runner", [by_fetch, as_planned])
 def test_a_value_past_the_limit(server, faulty, runner):
     query = f"SELECT md5_sensitive(concat(v, space(length(v) + {128 << 20}))) FROM phones"
     assert_fails_alone(server, faulty, runner, query, "over the limit of 128 MiB")
@@ -78,6 +82,6 @@ def test_two_builds_side_by_side(server, faulty):
         with server.connect() as sound:
             sound.register()
             assert sound.value(query) == "panic-in-evaluate 1397766"
-        assert "internal error" in faulty.error(query)
+        assert_fails_alone(server, faulty, by_fetch, query, "internal error")
     assert len(mapped_libraries(server.pid)) == 2
     assert not list(server.temp.glob("libhivemask*"))
