@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::guess::Guess;
 use super::paths::{NodeId, PathTree, Step, steps};
 use super::scanner::{Kind, Scanner, Token};
 use super::strings::{name_meaning, write_meaning};
@@ -10,6 +11,8 @@ use crate::{Error, Result};
 
 /// Stands for an entry, from which every field's path starts.
 const ROOT: NodeId = 0;
+/// How many of an object's members have a guess of their own.
+const GUESSES: usize = 32;
 
 /// `key`, then `value` or a name for each field. SQL ignores letter case and reads `.` and `[`
 /// as operators, so `$.userInfo.tags[0]` gives `userinfo_tags_0`, and a second `a` gives `a_2`.
@@ -53,6 +56,7 @@ pub struct Exploder {
 /// What a document has had at each node, most recently.
 struct Found {
     tokens: Vec<Token>,
+    guesses: Vec<[Guess<Option<NodeId>>; GUESSES]>,
     spare: Vec<u8>,
 }
 
@@ -69,7 +73,11 @@ impl Exploder {
             Ok(nodes.collect())
         };
         let fields = fields.iter().map(&mut add).collect::<Result<_>>()?;
-        let found = Found { tokens: vec![Token::default(); tree.nodes.len()], spare: Vec::new() };
+        let found = Found {
+            tokens: vec![Token::default(); tree.nodes.len()],
+            guesses: vec![Default::default(); tree.nodes.len()],
+            spare: Vec::new(),
+        };
         Ok(Self { tree, fields, found })
     }
 
@@ -115,16 +123,18 @@ impl Found {
     fn follow(
         &mut self,
         tree: &PathTree<false>,
-        node: NodeId,
+        id: NodeId,
         scanner: &mut Scanner<'_>,
         depth: usize,
     ) -> Option<Token> {
-        let (node, closing) = (&tree.nodes[node], closing_bracket(scanner.peek()?)?);
+        let (node, closing) = (&tree.nodes[id], closing_bracket(scanner.peek()?)?);
         let (start, mut index) = (scanner.place(), 0);
         let mut more = scanner.enter(closing);
         while more {
             let next = if closing == b'}' {
-                node.names.get(name_meaning(scanner.text(), scanner.name()?, &mut self.spare))
+                let (text, guess) = (scanner.text(), &mut self.guesses[id][index % GUESSES]);
+                let look_up = |name| node.names.get(name_meaning(text, name, &mut self.spare));
+                scanner.guessed_name(guess, look_up)?
             } else {
                 node.indexes.get(&index).copied()
             };

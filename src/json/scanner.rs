@@ -7,6 +7,7 @@
 //!
 //! Every method gives `None` for malformed text.
 
+use super::guess::Guess;
 use super::strings::{escape_length, find_special};
 
 /// A document with more objects and arrays inside one another counts as malformed.
@@ -140,6 +141,27 @@ impl<'a> Scanner<'a> {
         self.take(b':').then_some(name)
     }
 
+    /// What `look_up` makes of a member's name. It is not asked if the guess is right.
+    #[inline(always)]
+    pub fn guessed_name<T: Copy>(
+        &mut self,
+        guess: &mut Guess<T>,
+        look_up: impl FnOnce(Token) -> T,
+    ) -> Option<T> {
+        // The guess leaves white space out, so that taking it need not move `last_space`.
+        self.peek()?;
+        let (start, rest) = (self.at, &self.text[self.at..]);
+        if let Some((length, outcome)) = guess.confirm(rest) {
+            self.at += length;
+            return Some(outcome);
+        }
+        let outcome = look_up(self.name()?);
+        if self.last_space <= start {
+            guess.learn(rest, self.at - start, outcome);
+        }
+        Some(outcome)
+    }
+
     /// Any value, inside `depth` containers.
     #[inline(always)]
     pub fn value(&mut self, depth: usize) -> Option<Token> {
@@ -250,7 +272,7 @@ impl<'a> Scanner<'a> {
         if self.skip(b".") {
             self.digits()?;
         }
-        if self.text.get(self.at).is_some_and(|byte| byte.eq_ignore_ascii_case(&b'e')) {
+        if matches!(self.text.get(self.at), Some(b'e' | b'E')) {
             self.at += 1 + usize::from(matches!(self.text.get(self.at + 1), Some(b'+' | b'-')));
             self.digits()?;
         }
