@@ -49,7 +49,7 @@ impl Bound {
     }
 
     /// Evaluates text that has no NULLs.
-    #[inline]
+    #[inline(always)]
     pub fn evaluate_values(&mut self, values: Values<'_>) -> Result<&Output> {
         run(self.kernel.as_mut(), values, &mut self.output)?;
         Ok(&self.output)
@@ -82,7 +82,7 @@ impl Bound {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn run(kernel: &mut dyn Kernel, values: Values<'_>, output: &mut Output) -> Result<()> {
     output.clear();
     check_size(values)?;

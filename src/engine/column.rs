@@ -82,8 +82,13 @@ impl Column {
         self.offsets.truncate(1);
         self.nulls.clear();
         if self.data.capacity() > KEPT_BYTES {
-            *self = Self::default();
+            self.give_back();
         }
+    }
+
+    #[cold]
+    fn give_back(&mut self) {
+        *self = Self::default();
     }
 
     /// Every row, with the NULL ones empty.
@@ -171,7 +176,7 @@ impl Output {
         &self.columns[0]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn clear(&mut self) {
         self.columns.iter_mut().for_each(Column::clear);
         self.row_offsets.truncate(1);
