@@ -13,12 +13,10 @@ libfuzzer_sys::fuzz_target!(|input: (bool, bool, &str)| {
     let mut masker =
         with_site(b"", |site| Masker::new(&rules, &[2, 0], layout.clone(), site)).unwrap();
 
-    let (mut lines, mut start) = (Vec::new(), 0);
-    while let Some(length) = layout.line_end(&data[start..]) {
-        lines.push(Line::new(data, start..start + length));
-        start += length + 1;
-    }
-    assert_eq!(layout.whole_lines(data), start);
+    let mut lines = Vec::new();
+    let whole = layout.whole_lines(data);
+    layout.each_line(data, |range| lines.push(Line::new(data, range)));
+    assert!(lines.iter().rev().skip(1).all(|line| line.range().end < whole));
 
     let masked = masker.mask(data, &mut lines).unwrap();
     for line in &lines {

@@ -1,5 +1,6 @@
 //! What the lines look like.
 
+use std::ops::Range;
 use std::str::FromStr;
 
 use memchr::{memmem, memrchr2};
@@ -81,22 +82,42 @@ impl Layout {
         Self { format, separator, csv: false, null, fields: None }
     }
 
-    /// Where the line that `text` starts with ends: at a CR or LF that is not in quotes.
-    #[inline]
-    pub fn line_end(&self, text: &[u8]) -> Option<usize> {
-        if self.csv {
-            csv::record_end(text, self.separator.as_bytes())
+    /// Visits each line, without its end: an LF, a CRLF or a CR that is not in quotes.
+    #[inline(always)]
+    pub fn each_line(&self, text: &[u8], mut visit: impl FnMut(Range<usize>)) {
+        let after = |end: usize| end + if text[end..].starts_with(b"\r\n") { 2 } else { 1 };
+        let mut start = 0;
+        if self.has_quotes(text) {
+            while let Some(length) = csv::record_end(&text[start..], self.separator.as_bytes()) {
+                visit(start..start + length);
+                start = after(start + length);
+            }
         } else {
-            blocks(text, 0..text.len()).find_map(|block| {
-                let breaks = block.find(*b"\r\n");
-                (breaks != 0).then(|| block.start + breaks.trailing_zeros() as usize)
-            })
+            for block in blocks(text, 0..text.len()) {
+                block.each(
+                    block.find(*b"\r\n"),
+                    #[inline(always)]
+                    |end| {
+                        if end >= start {
+                            visit(start..end);
+                            start = after(end);
+                        }
+                    },
+                );
+            }
         }
+        if start < text.len() {
+            visit(start..text.len());
+        }
+    }
+
+    fn has_quotes(&self, text: &[u8]) -> bool {
+        self.csv && memchr::memchr(csv::QUOTE, text).is_some()
     }
 
     /// The length of the whole lines that `text` starts with.
     pub fn whole_lines(&self, text: &[u8]) -> usize {
-        if !self.csv || memchr::memchr(csv::QUOTE, text).is_none() {
+        if !self.has_quotes(text) {
             return memrchr2(b'\n', b'\r', text).map_or(0, |last| last + 1);
         }
         csv::whole_records(text, self.separator.as_bytes())
@@ -166,7 +187,7 @@ pub fn decode_separator(typed: &str) -> Result<String> {
 
 /// The character that follows a backslash stands for, and how many bytes spell it.
 fn decode_escape(escape: &str) -> Option<(char, usize)> {
-    let number = |digits: std::ops::Range<usize>, radix| {
+    let number = |digits: Range<usize>, radix| {
         let end = digits.end;
         Some((char::from_u32(u32::from_str_radix(escape.get(digits)?, radix).ok()?)?, end))
     };
@@ -210,7 +231,7 @@ mod tests {
         fn csv_reads_what_it_wrote(fields in prop::collection::vec("[a,\"\r\n中]{0,4}", 1..4)) {
             let layout = Layout { csv: true, ..Layout::new(Format::Delimited, ",") };
             let line = layout.join(fields.iter().map(String::as_str));
-            prop_assert_eq!(layout.line_end(&[&line[..], b"\n\""].concat()), Some(line.len()));
+            prop_assert_eq!(layout.whole_lines(&[&line[..], b"\n\"\n"].concat()), line.len() + 1);
             prop_assert_eq!(layout.split(&line), Some(fields));
         }
     }

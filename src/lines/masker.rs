@@ -30,7 +30,7 @@ pub struct Line {
 
 impl Line {
     /// The line at `range` of a batch's bytes, less a BOM, which files bring along when joined.
-    #[inline]
+    #[inline(always)]
     pub fn new(data: &[u8], range: Range<usize>) -> Self {
         let start = range.start + if data[range.clone()].starts_with(BOM) { BOM.len() } else { 0 };
         let misfit = (range.len() > MAX_LINE_BYTES).then_some(Misfit::TooLong);
@@ -136,6 +136,8 @@ impl Call {
             has_nulls |= bytes[start..] == *null;
             bytes.len() as u32
         }));
+        // Kernels read whole vectors, and have to copy a value that is too near the end.
+        bytes.extend_from_slice(&[0; 128]);
         has_nulls
     }
 

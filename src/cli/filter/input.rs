@@ -27,48 +27,47 @@ pub struct Reading {
 }
 
 impl Reading {
-    /// The lines of a chunk that are not blank, with those that are not UTF-8 marked.
-    pub fn lines<'a>(&'a self, chunk: &'a [u8]) -> impl Iterator<Item = Line> + 'a {
-        let is_utf8 = |bytes| simdutf8::basic::from_utf8(bytes).is_ok();
-        let all_are_utf8 = is_utf8(chunk);
-        let mut start = 0;
-        let ranges = std::iter::from_fn(move || {
-            let (line, length) = first_line(&self.layout, chunk.get(start..)?)?;
-            let range = start..start + line;
-            start += length;
-            Some(range)
-        });
-        ranges.filter_map(move |range| {
-            let mut line = Line::new(chunk, range);
-            let text = &chunk[line.range()];
-            if !all_are_utf8 && !is_utf8(text) {
-                line.misfit.get_or_insert(Misfit::NotUtf8);
-            }
-            (line.misfit.is_some() || self.keeps_blank_lines || !self.is_blank(text))
-                .then_some(line)
-        })
+    pub fn lines(&self, chunk: &[u8]) -> impl Iterator<Item = Line> + use<> {
+        let mut lines = Vec::new();
+        self.find_lines(chunk, &mut lines);
+        lines.into_iter()
     }
 
-    #[inline]
+    /// Lists the lines of a chunk that are not blank, with those that are not UTF-8 marked.
+    pub fn find_lines(&self, chunk: &[u8], lines: &mut Vec<Line>) {
+        lines.clear();
+        self.layout.each_line(
+            chunk,
+            #[inline(always)]
+            |range| {
+                let line = Line::new(chunk, range);
+                if line.misfit.is_some()
+                    || self.keeps_blank_lines
+                    || !self.is_blank(&chunk[line.range()])
+                {
+                    lines.push(line);
+                }
+            },
+        );
+        let is_utf8 = |bytes| simdutf8::basic::from_utf8(bytes).is_ok();
+        if !is_utf8(chunk) {
+            for line in lines.iter_mut().filter(|line| !is_utf8(&chunk[line.range()])) {
+                line.misfit.get_or_insert(Misfit::NotUtf8);
+            }
+        }
+    }
+
+    #[inline(always)]
     fn is_blank(&self, text: &[u8]) -> bool {
-        if text.first().is_some_and(u8::is_ascii_alphanumeric) {
+        let separator = self.layout.separator.as_bytes();
+        if text.first().is_some_and(|first| *first > b' ' && Some(first) != separator.first()) {
             return false;
         }
-        let separator = self.layout.separator.as_bytes();
         let is_delimited = self.layout.format == Format::Delimited;
         text.iter().all(|byte| match is_delimited && separator.contains(byte) {
             true => self.is_spreadsheet,
             false => byte.is_ascii_whitespace(),
         })
-    }
-}
-
-/// The length of the first line, without and with its line break.
-#[inline]
-fn first_line(layout: &Layout, text: &[u8]) -> Option<(usize, usize)> {
-    match layout.line_end(text) {
-        Some(end) => Some((end, end + if text[end..].starts_with(b"\r\n") { 2 } else { 1 })),
-        None => (!text.is_empty()).then_some((text.len(), text.len())),
     }
 }
 

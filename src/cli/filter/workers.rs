@@ -118,7 +118,8 @@ pub fn run(
 
 impl Shared {
     fn work(&self, mut masker: Masker) -> Result<(), Stop> {
-        let (mut buffer, mut out, mut misfits) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut buffer, mut out) = (Vec::new(), Vec::new());
+        let (mut lines, mut misfits) = (Vec::new(), Vec::new());
         loop {
             let (chunk, turn) = {
                 let (input, next) = &mut *self.input.lock().expect(UNPOISONED);
@@ -129,8 +130,9 @@ impl Shared {
                 return Ok(());
             }
             out.clear();
-            self.mask(&mut masker, chunk, &mut out, &mut misfits)?;
-            let lines = count_line_breaks(chunk);
+            self.reading.find_lines(chunk, &mut lines);
+            self.mask(&mut masker, chunk, &mut lines, &mut out, &mut misfits)?;
+            let line_breaks = count_line_breaks(chunk);
 
             let tally = self.tally.lock().expect(UNPOISONED);
             let mut guard =
@@ -140,7 +142,7 @@ impl Shared {
             for (line, misfit) in misfits.drain(..) {
                 tally.refuse(chunk, &line, misfit, &self.reading)?;
             }
-            tally.lines += lines;
+            tally.lines += line_breaks;
             *next += 1;
             self.written.notify_all();
         }
@@ -151,19 +153,13 @@ impl Shared {
         &self,
         masker: &mut Masker,
         chunk: &[u8],
+        lines: &mut [Line],
         out: &mut Vec<u8>,
         misfits: &mut Vec<(Line, Misfit)>,
     ) -> hivemask::Result<()> {
-        let mut lines = self.reading.lines(chunk);
-        let mut batch = Vec::with_capacity(BATCH_LINES);
-        loop {
-            batch.clear();
-            batch.extend(lines.by_ref().take(BATCH_LINES));
-            if batch.is_empty() {
-                return Ok(());
-            }
-            let masked = masker.mask(chunk, &mut batch)?;
-            for line in &batch {
+        for batch in lines.chunks_mut(BATCH_LINES) {
+            let masked = masker.mask(chunk, batch)?;
+            for line in batch {
                 let Err(misfit) = masked.write(line, out) else {
                     out.push(b'\n');
                     continue;
@@ -174,6 +170,7 @@ impl Shared {
                 }
             }
         }
+        Ok(())
     }
 }
 
