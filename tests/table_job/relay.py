@@ -42,7 +42,8 @@ class Refuse(Exception):
     """Raised by a hook: the statement is not run, and fails with this message."""
 
 
-Hook = Callable[[str], Optional[object]]
+# Sees each statement before it runs, and may return a function that alters the answer.
+Hook = Callable[[str], Optional[Callable[[bytes], bytes]]]
 
 
 class Relay:
@@ -105,11 +106,12 @@ class Relay:
         answer = b'{"ok":null}\n'
         for statement in fields:
             try:
-                before(statement)
+                alter = before(statement)
             except Refuse as refusal:
                 cause = {"class": "java.sql.SQLException", "message": str(refusal)}
                 return json.dumps({"error": {"causes": [cause], "state": "42000"}}).encode() + b"\n"
             answer = self._ask(f"sql\t{quote(statement, safe='')}\n".encode())
+            answer = alter(answer) if alter else answer
             if answer.startswith(b'{"error"'):
                 break
         return answer

@@ -1,5 +1,6 @@
 """Signals, and two runs at once. tests/hosts kills a run at every step."""
 
+import re
 import signal
 import subprocess
 
@@ -41,12 +42,17 @@ def test_two_runs_on_one_target_do_not_mix(site):
 def test_the_lock_of_another_machine_lapses(site):
     site.load("t", "name string", [("张三",)])
     lock = f"{site.pub}.t__hivemask_0000000000000001_lock"
-    create = (
+    site.sql.execute(
         f"CREATE EXTERNAL TABLE {lock} (unused int) TBLPROPERTIES "
-        "('hivemask.holder'='elsewhere,1:1,2:2', 'external.table.purge'='true'{})"
+        "('hivemask.holder'='elsewhere,1:1,2:2', 'external.table.purge'='true')"
     )
-    site.sql.execute(create.format(""))
     assert lock in site.copy("t", "t", "name_1", code=BUSY)
-    site.sql.execute(f"DROP TABLE {lock}", create.format(", 'transient_lastDdlTime'='1000'"))
-    site.copy("t", "t", "name_1")
+
+    # Hive lets nobody set a table's time.
+    def age(statement):
+        if statement.startswith("DESCRIBE") and statement.endswith("01_lock`"):
+            time = rb'(transient_lastDdlTime",")(\d+)'
+            return lambda answer: re.sub(time, lambda m: b"%s%d" % (m[1], int(m[2]) - 601), answer)
+
+    site.copy("t", "t", "name_1", before=age)
     site.assert_tidy("t")

@@ -28,7 +28,6 @@ public final class Helper {
   private static final int MOST_CAUSES = 16;
 
   private final Database database = new Database();
-  private final Storage storage = new Storage();
 
   private Helper() {}
 
@@ -85,21 +84,21 @@ public final class Helper {
       case "all":
         return database.executeAll(with);
       case "status":
-        return storage.status(with.get(0));
+        return Storage.status(with.get(0));
       case "list":
-        return storage.list(with.get(0));
+        return Storage.list(with.get(0));
       case "mkdir":
-        return storage.mkdir(with.get(0), with.get(1));
+        return Storage.mkdir(with.get(0), with.get(1));
       case "create":
-        return storage.create(with.get(0), with.get(1), with.get(2).getBytes(UTF_8));
+        return Storage.create(with.get(0), with.get(1), with.get(2).getBytes(UTF_8));
       case "upload":
-        return storage.upload(with.get(0), with.get(1), with.get(2));
+        return Storage.upload(with.get(0), with.get(1), with.get(2));
       case "rename":
-        return storage.rename(with.get(0), with.get(1), Boolean.parseBoolean(with.get(2)));
+        return Storage.rename(with.get(0), with.get(1), Boolean.parseBoolean(with.get(2)));
       case "delete":
-        return storage.delete(with.get(0));
+        return Storage.delete(with.get(0));
       case "grant":
-        return storage.grant(with.get(0), with.get(1));
+        return Storage.grant(with.get(0), with.get(1));
       default:
         throw new IllegalArgumentException("unknown request " + verb);
     }

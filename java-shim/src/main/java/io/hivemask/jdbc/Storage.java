@@ -21,14 +21,15 @@ import org.apache.hadoop.fs.permission.AclEntry;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.io.IOUtils;
 
-/** Files on the cluster, by URI. Modes are octal. */
+/** Files on the cluster, by URI. Modes are octal. Loaded only when used, as Hadoop may be absent. */
 final class Storage {
   private static final int BUFFER_BYTES = 1 << 16;
+  private static final Configuration CONFIGURATION = new Configuration();
 
-  private Configuration configuration;
+  private Storage() {}
 
   /** Returns null if there is no such file. */
-  Map<String, Object> status(String uri) throws IOException {
+  static Map<String, Object> status(String uri) throws IOException {
     try {
       return describe(system(uri).getFileStatus(new Path(uri)));
     } catch (FileNotFoundException absent) {
@@ -36,7 +37,7 @@ final class Storage {
     }
   }
 
-  List<Object> list(String uri) throws IOException {
+  static List<Object> list(String uri) throws IOException {
     List<Object> entries = new ArrayList<>();
     for (FileStatus entry : system(uri).listStatus(new Path(uri))) {
       entries.add(describe(entry));
@@ -44,43 +45,43 @@ final class Storage {
     return entries;
   }
 
-  Object mkdir(String uri, String mode) throws IOException {
+  static Object mkdir(String uri, String mode) throws IOException {
     if (!FileSystem.mkdirs(system(uri), new Path(uri), permission(mode))) {
       throw new IOException("cannot make " + uri);
     }
     return null;
   }
 
-  Object create(String uri, String mode, byte[] content) throws IOException {
+  static Object create(String uri, String mode, byte[] content) throws IOException {
     return write(uri, mode, new ByteArrayInputStream(content));
   }
 
-  Object upload(String uri, String mode, String localFile) throws IOException {
+  static Object upload(String uri, String mode, String localFile) throws IOException {
     try (InputStream content = new FileInputStream(localFile)) {
       return write(uri, mode, content);
     }
   }
 
   /** Readers see the old file or the new one, never none. */
-  Object rename(String from, String to, boolean overwrite) throws IOException {
+  static Object rename(String from, String to, boolean overwrite) throws IOException {
     Path source = new Path(from);
     Path target = new Path(to);
-    FileContext.getFileContext(system(from).getUri(), configuration)
+    FileContext.getFileContext(system(from).getUri(), CONFIGURATION)
         .rename(source, target, overwrite ? Rename.OVERWRITE : Rename.NONE);
     return null;
   }
 
   /** Deletes a file, never a folder with something in it. */
-  boolean delete(String uri) throws IOException {
+  static boolean delete(String uri) throws IOException {
     return system(uri).delete(new Path(uri), false);
   }
 
-  Object grant(String uri, String acl) throws IOException {
+  static Object grant(String uri, String acl) throws IOException {
     system(uri).modifyAclEntries(new Path(uri), AclEntry.parseAclSpec(acl, true));
     return null;
   }
 
-  private Object write(String uri, String mode, InputStream content) throws IOException {
+  private static Object write(String uri, String mode, InputStream content) throws IOException {
     FileSystem system = system(uri);
     Path path = new Path(uri);
     try (OutputStream file =
@@ -99,11 +100,8 @@ final class Storage {
     return null;
   }
 
-  private FileSystem system(String uri) throws IOException {
-    if (configuration == null) {
-      configuration = new Configuration();
-    }
-    FileSystem system = new Path(uri).getFileSystem(configuration);
+  private static FileSystem system(String uri) throws IOException {
+    FileSystem system = new Path(uri).getFileSystem(CONFIGURATION);
     // Without checksum files, which would go stale when other tools replace a local file.
     return system instanceof LocalFileSystem ? ((LocalFileSystem) system).getRaw() : system;
   }
