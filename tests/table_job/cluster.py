@@ -111,7 +111,10 @@ class Site:
         )
 
     def rows(self, table: str) -> list[tuple[str | None, ...]]:
-        return sorted(self.sql.query(f"SELECT * FROM {self.pub}.`{table}`"), key=str)
+        rows = self.sql.query(f"SELECT * FROM {self.pub}.`{table}`")
+        # Hive 2.3 shows NULL in a partition column by the partition's name.
+        null = "__HIVE_DEFAULT_PARTITION__"
+        return sorted((tuple(None if v == null else v for v in row) for row in rows), key=str)
 
     def tables(self) -> list[str]:
         return self.sql.column(f"SHOW TABLES IN {self.pub}")
