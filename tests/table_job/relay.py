@@ -95,6 +95,8 @@ class Relay:
             except Kill:
                 program.kill()
                 program.wait()
+            except ConnectionError:
+                pass  # A second session, to renew the lock, whose program has ended meanwhile.
 
     def _answer(self, request: bytes, before: Hook) -> bytes:
         verb, *fields = (unquote(field) for field in request.decode().rstrip("\n").split("\t"))

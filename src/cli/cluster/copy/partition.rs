@@ -129,7 +129,8 @@ pub fn statements(
 ) -> Result<Vec<String>> {
     let existing = names(session, table)?;
     let alter = format!("ALTER TABLE {}", table.name.sql());
-    let mut statements = Vec::new();
+    // Hive 2.3 looks for a partition in the current database, whatever the statement says.
+    let mut statements = vec![format!("USE {}", sql::identifier(&table.name.database))];
     for step in moves {
         let spec = spec(&step.partition);
         let exists = existing.contains(&step.partition);
