@@ -102,12 +102,13 @@ fn each_id(write: impl Fn(Option<Id<'_>>, &mut Vec<u8>) -> Option<()> + Send + '
     let mut folded = Vec::new();
     kernels::batch(move |values, column| {
         for value in values.iter() {
-            let mut digits = Digits::default();
-            let id = match Id::read(value) {
-                None => Id::read(fold(clean(value, &mut digits), &mut folded)),
-                as_typed => as_typed,
-            };
-            column.push_with(|out| write(id, out).is_some());
+            if let Some(id) = Id::read(value) {
+                column.push_with(|out| write(Some(id), out).is_some());
+            } else {
+                let mut digits = Digits::default();
+                let id = Id::read(fold(clean(value, &mut digits), &mut folded));
+                column.push_with(|out| write(id, out).is_some());
+            }
         }
     })
 }

@@ -8,17 +8,17 @@ use std::ops::RangeInclusive;
 
 use crate::mask::shape::are_digits;
 
-/// Outside these years, eight digits are no one's birthday.
-const YEARS: RangeInclusive<u16> = 1800..=2099;
+/// Outside 1800 to 2099, eight digits are no one's birthday.
+const CENTURIES: RangeInclusive<u8> = 18..=20;
 const WEIGHTS: [u8; 17] = [7, 9, 10, 5, 8, 4, 2, 1, 6, 3, 7, 9, 10, 5, 8, 4, 2];
 
 /// 15 digits, or 17 and then a digit, `X` or `x`. Neither the date nor the check digit is
 /// examined. This is part of the stored format of tokens.
-#[inline]
+#[inline(always)]
 pub fn has_shape(value: &[u8]) -> bool {
     match value.len() {
         15 => are_digits(value),
-        18 => are_digits(&value[..17]) & matches!(value[17], b'0'..=b'9' | b'X' | b'x'),
+        18 => are_digits(&value[..17]) & (value[17].is_ascii_digit() | (value[17] | 0x20 == b'x')),
         _ => false,
     }
 }
@@ -50,12 +50,14 @@ pub fn check_digit(digits: &[u8; 17]) -> u8 {
 }
 
 /// Whether eight ASCII digits, `yyyymmdd`, are a day of the calendar from 1800 to 2099.
-#[inline]
+#[inline(always)]
 pub fn is_real_date(digits: &[u8; 8]) -> bool {
-    let pair = |at: usize| digits[at] % 16 * 10 + digits[at + 1] % 16;
-    let year = u16::from(pair(0)) * 100 + u16::from(pair(2));
-    let last_day = time::Month::try_from(pair(4)).map_or(0, |month| month.length(year.into()));
-    YEARS.contains(&year) && (1..=last_day).contains(&pair(6))
+    const LONGEST: [u8; 16] = [0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31, 0, 0, 0];
+    let values = u64::from_le_bytes(*digits) & 0x0F0F_0F0F_0F0F_0F0F;
+    let [century, _, year, _, month, _, day, _] = (values * 10 + (values >> 8)).to_le_bytes();
+    let is_leap = || time::util::is_leap_year(i32::from(century) * 100 + i32::from(year));
+    CENTURIES.contains(&century) & (day.wrapping_sub(1) < LONGEST[usize::from(month.min(15))])
+        && (digits[4..] != *b"0229" || is_leap())
 }
 
 /// A value with an ID's shape.
@@ -67,7 +69,7 @@ pub enum Id<'a> {
 }
 
 impl<'a> Id<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn read(value: &'a [u8]) -> Option<Self> {
         let id = value.try_into().map(Self::Long).or_else(|_| value.try_into().map(Self::Short));
         id.ok().filter(|_| has_shape(value))
@@ -104,7 +106,7 @@ impl<'a> Id<'a> {
     }
 
     /// `yyyymmdd`, if that is a real date.
-    #[inline]
+    #[inline(always)]
     pub fn birthday(self) -> Option<[u8; 8]> {
         let date = match self {
             Self::Long(id) => *id[6..].first_chunk()?,

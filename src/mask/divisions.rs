@@ -1,10 +1,7 @@
 //! Recognises the province, city and county that an address starts with, from `divisions.txt`.
 
-use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::LazyLock;
-
-use rustc_hash::FxHashMap;
 
 use super::bits::below;
 use super::shape::narrowed;
@@ -18,30 +15,32 @@ const COUNTRY: Place = 0;
 /// Stands for every county: nothing under one is looked for.
 const COUNTY: Place = Place::MAX;
 
-/// A place, and the first three characters of a name under it, or both of a name of two.
-type Key = (u64, u32);
 /// An address's first bytes, with anything after its end.
 type Start = [u8; READABLE];
 const TWO_CHARACTERS: usize = 6;
-const THREE_CHARACTERS: usize = 9;
+/// How many bytes of a name are compared as one number: all of them, for most names.
+const HEAD: usize = 16;
 
-#[derive(Clone, Copy)]
+/// A name that may follow `parent`.
+#[derive(Clone, Copy, Default)]
 struct Name {
-    /// The seven bytes after the key's, or as many as there are.
-    rest: u64,
+    head: u128,
+    /// The bits of `head` that are the name's.
+    used: u128,
     /// Where it stands in the list.
     offset: u32,
     length: u8,
     is_short: bool,
+    parent: Place,
     place: Place,
-    /// The next name with the same key, as an index into [`Divisions::others`].
-    next: Option<u16>,
 }
 
+/// A hash table with linear probing. Each level of an address waits for the one before, and a
+/// general map makes that wait twice as long.
 pub struct Divisions {
-    /// The longest name with each key. Most keys have no other.
-    longest: FxHashMap<Key, Name>,
-    others: Vec<Name>,
+    /// Indexes into `names`; 0 is a free slot. Of two names that start alike the longer comes first.
+    slots: Box<[u16; 1 << 16]>,
+    names: Vec<Name>,
 }
 
 /// The divisions at the start of an address.
@@ -60,23 +59,28 @@ impl Divisions {
     }
 
     fn index() -> Self {
-        let mut names = listed();
-        // Shortest first, since each name goes in front of those before it. Of equal names, the
-        // highest division comes last.
-        names.sort_by_key(|&(level, _, name)| (name.length, Reverse(level)));
-        let mut index = Self { longest: FxHashMap::default(), others: Vec::new() };
-        index.longest.reserve(names.len());
-        for (_, key, name) in names {
-            index
-                .longest
-                .entry(key)
-                .and_modify(|first| {
-                    let next = u16::try_from(index.others.len()).ok();
-                    index.others.push(std::mem::replace(first, Name { next, ..name }));
-                })
-                .or_insert(name);
-        }
+        let mut index = Self { slots: Box::new([0; _]), names: vec![Name::default()] };
+        // Names that skip no level go first: they get the best slots, and win over their equals.
+        listed().into_iter().flatten().for_each(|name| index.insert(name));
         index
+    }
+
+    fn insert(&mut self, name: Name) {
+        let mut slot = first_slot(name.parent, name.head as u64);
+        let mut placing = self.names.len() as u16;
+        self.names.push(name);
+        while placing != 0 {
+            let held = &mut self.slots[usize::from(slot)];
+            let [old, new] = [*held, placing].map(|index| &self.names[usize::from(index)]);
+            let starts_alike = old.parent == new.parent && old.head as u64 == new.head as u64;
+            if starts_alike && old.text() == new.text() {
+                return;
+            }
+            if *held == 0 || (starts_alike && old.length < new.length) {
+                std::mem::swap(held, &mut placing);
+            }
+            slot = slot.wrapping_add(1);
+        }
     }
 
     /// Each name must lie in the one before it, though a level may be left out.
@@ -112,44 +116,37 @@ impl Divisions {
     #[inline(always)]
     fn name_at(&self, place: Place, address: &Start, part: Range<usize>) -> Option<&Name> {
         let text = address.get(part.start..)?;
-        let words = words(text.first_chunk()?);
-        let mut candidate = self.longest.get(&key(place, words, THREE_CHARACTERS));
-        while let Some(name) = candidate {
-            let (offset, length) = (name.offset as usize, usize::from(name.length));
-            if (length <= part.len()) & (rest(words, length) == name.rest)
-                && (length <= WORDS || text.starts_with(&LIST.as_bytes()[offset..][..length]))
-            {
-                return Some(name);
+        let head = u128::from_le_bytes(*text.first_chunk()?);
+        for hashed in [head as u64, head as u64 & below(8 * TWO_CHARACTERS)] {
+            let mut slot = first_slot(place, hashed);
+            while let index @ 1.. = self.slots[usize::from(slot)] {
+                let name = &self.names[usize::from(index)];
+                let length = usize::from(name.length);
+                if (name.parent == place)
+                    & (name.head as u64 == hashed)
+                    & (head & name.used == name.head)
+                    & (length <= part.len())
+                    && (length <= HEAD || text.starts_with(name.text()))
+                {
+                    return Some(name);
+                }
+                slot = slot.wrapping_add(1);
             }
-            candidate = name.next.map(|next| &self.others[usize::from(next)]);
         }
-        let name = self.longest.get(&key(place, words, TWO_CHARACTERS));
-        name.filter(|_| TWO_CHARACTERS <= part.len())
+        None
     }
 }
 
-/// How many bytes of a name are compared as two numbers: all of them, for most names.
-const WORDS: usize = 16;
-
-#[inline(always)]
-fn words(bytes: &[u8; WORDS]) -> (u64, u64) {
-    let number = u128::from_le_bytes(*bytes);
-    (number as u64, (number >> 64) as u64)
-}
-
-#[inline(always)]
-fn key(place: Place, (first, second): (u64, u64), length: usize) -> Key {
-    let place = u32::from(place) << 16;
-    match length {
-        // No ninth byte is 256.
-        TWO_CHARACTERS => (first & below(8 * TWO_CHARACTERS), place | 256),
-        _ => (first, place | u32::from(second as u8)),
+impl Name {
+    fn text(&self) -> &'static [u8] {
+        &LIST.as_bytes()[self.offset as usize..][..self.length.into()]
     }
 }
 
+/// From a name's first eight bytes, or the six that a name of two characters has.
 #[inline(always)]
-fn rest((_, second): (u64, u64), length: usize) -> u64 {
-    second >> 8 & below(8 * (length.clamp(THREE_CHARACTERS, WORDS) - THREE_CHARACTERS))
+fn first_slot(parent: Place, start: u64) -> u16 {
+    ((start ^ u64::from(parent)).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48) as u16
 }
 
 /// The length of the marks that some put between the levels of an address.
@@ -158,23 +155,29 @@ fn marks(text: &[u8]) -> usize {
     marks.map(|(_, typed)| typed.len()).sum()
 }
 
-/// Every name under each place that it may follow, with its level: 0 for a province.
-fn listed() -> Vec<(usize, Key, Name)> {
-    let mut names = Vec::new();
+/// Every name under each place that it may follow, by how many levels that leaves out.
+fn listed() -> [Vec<Name>; 3] {
+    let mut names = [Vec::new(), Vec::new(), Vec::new()];
     let mut add = |division: &'static str, place, parents: &[Place]| {
         for written in division.split('/') {
             let name = written.trim_start_matches('~');
-            let mut start = [0; WORDS];
-            start.iter_mut().zip(name.bytes()).for_each(|(slot, byte)| *slot = byte);
-            let (words, length) = (words(&start), name.len());
-            let offset = (name.as_ptr().addr() - LIST.as_ptr().addr()) as u32;
+            let mut head = [0; HEAD];
+            head.iter_mut().zip(name.bytes()).for_each(|(slot, byte)| *slot = byte);
+            let entry = Name {
+                head: u128::from_le_bytes(head),
+                used: u128::MAX >> (8 * HEAD.saturating_sub(name.len())),
+                offset: (name.as_ptr().addr() - LIST.as_ptr().addr()) as u32,
+                length: name.len() as u8,
+                is_short: name.len() < written.len(),
+                parent: COUNTRY,
+                place,
+            };
             // 东区 and 城区 are also parts of any campus or town.
             let needs_parent = name.len() == TWO_CHARACTERS && name.ends_with('区');
-            let is_short = name.len() < written.len();
-            let rest = rest(words, length);
-            let entry = Name { rest, offset, length: length as u8, is_short, place, next: None };
-            for &parent in &parents[usize::from(needs_parent)..] {
-                names.push((parents.len() - 1, key(parent, words, length), entry));
+            for (names, &parent) in
+                names.iter_mut().zip(parents[usize::from(needs_parent)..].iter().rev())
+            {
+                names.push(Name { parent, ..entry });
             }
         }
     };

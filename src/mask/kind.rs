@@ -1,10 +1,11 @@
 //! Tells what kind of personal data a value is. A masked value is of no kind.
 
 use super::divisions::Divisions;
-use super::find::whole_number;
-use super::shape::{email, narrowed};
+use super::find::{bare_number, whole_number};
+use super::shape::{are_digits, email, narrowed, phone};
 use super::{Finder, plate};
 use crate::geo::parse_address;
+use crate::idcard;
 use crate::value::{fold, fold_char};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,26 +58,58 @@ impl Classifier {
     /// The kind of a cleaned value.
     pub fn kind(&mut self, value: &str) -> Option<Kind> {
         let bytes = value.as_bytes();
-        Some(if let Some(kind) = whole_number(bytes) {
-            kind
-        } else if is_landline(bytes) {
-            Kind::Phone
-        } else if (value.contains('@') || value.contains('＠'))
-            && email::find_at(fold(bytes, &mut self.spare)).is_some()
-        {
+        if are_digits(bytes) || idcard::has_shape(bytes) {
+            return bare_number(bytes);
+        }
+        // One pass over the bytes rules most kinds out.
+        let marks = bytes.iter().fold(0, |marks, &byte| marks | MARKS[usize::from(byte)]);
+        let has = |wanted: u8| marks & wanted != 0;
+        let is_long = bytes.len() >= phone::MOBILE_DIGITS;
+        Some(if has(AT | FULL_WIDTH) && self.is_email(value) {
             Kind::Email
-        } else if is_ip(value) {
+        } else if let Some(kind) = is_long.then(|| whole_number(bytes)).flatten() {
+            kind
+        } else if is_long && is_landline(bytes) {
+            Kind::Phone
+        } else if has(DOT_OR_COLON | FULL_WIDTH) && is_ip(value) {
             Kind::Ip
-        } else if plate::split(value).is_some() {
+        } else if has(NOT_ASCII) && plate::split(value).is_some() {
             Kind::Plate
-        } else if is_address(value) {
+        } else if has(NOT_ASCII) && is_address(value) {
             Kind::Address
         } else {
             self.spare.clear();
-            return self.finder.write(bytes, &mut self.spare).then_some(Kind::Text);
+            let may_hold = has(AT | FULL_WIDTH) || (is_long && has(DIGIT));
+            return (may_hold && self.finder.write(bytes, &mut self.spare)).then_some(Kind::Text);
         })
     }
+
+    fn is_email(&mut self, value: &str) -> bool {
+        (value.contains('@') || value.contains('＠'))
+            && email::find_at(fold(value.as_bytes(), &mut self.spare)).is_some()
+    }
 }
+
+const DIGIT: u8 = 1;
+const AT: u8 = 2;
+const DOT_OR_COLON: u8 = 4;
+const FULL_WIDTH: u8 = 8;
+const NOT_ASCII: u8 = 16;
+static MARKS: [u8; 256] = {
+    let (mut marks, mut byte) = ([0; 256], 0);
+    while byte < marks.len() {
+        marks[byte] = match byte as u8 {
+            b'0'..=b'9' => DIGIT,
+            b'@' => AT,
+            b'.' | b':' => DOT_OR_COLON,
+            0xEF => FULL_WIDTH | NOT_ASCII,
+            0x80.. => NOT_ASCII,
+            _ => 0,
+        };
+        byte += 1;
+    }
+    marks
+};
 
 /// An area code that is set apart, and 7 or 8 digits. Without the gap it could be any number.
 fn is_landline(value: &[u8]) -> bool {
@@ -110,7 +143,7 @@ fn is_address(value: &str) -> bool {
     const PLACES: [&str; 12] =
         ["路", "街", "巷", "道", "村", "镇", "乡", "胡同", "小区", "大厦", "花园", "公寓"];
     const NUMBERED: [char; 9] = ['号', '弄', '栋', '幢', '座', '楼', '室', '组', '单'];
-    if value.is_ascii() || value.ends_with('*') {
+    if value.ends_with('*') {
         return false;
     }
     let leading = Divisions::built_in().leading(value.as_bytes());

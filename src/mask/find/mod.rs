@@ -14,7 +14,7 @@ use std::ops::Range;
 
 use fearless_simd::{Level, Simd, dispatch, u8x64};
 
-pub(super) use number::whole_number;
+pub(super) use number::{bare_number, whole_number};
 
 use super::STAR;
 use super::shape::{is_separator, twin};

@@ -99,12 +99,24 @@ fn count_digits(text: &[u8]) -> usize {
     count
 }
 
+/// What a value is if it is one run of ASCII digits, or has an ID's shape.
+#[inline]
+pub fn bare_number(digits: &[u8]) -> Option<Kind> {
+    if phone::is_mobile(&digits[phone::country_code(digits)..]) {
+        Some(Kind::Phone)
+    } else if is_real_id(digits) {
+        Some(Kind::IdCard)
+    } else {
+        is_card(digits).then_some(Kind::BankCard)
+    }
+}
+
 /// What a value is if it is one match and nothing else, but for a mobile number's country code.
 pub fn whole_number(value: &[u8]) -> Option<Kind> {
     let mut text = [0; MAX_DIGITS * (1 + WIDEST_GAP) + LONG_COPY];
     let (mut length, room) = (0, text.len() - LONG_COPY);
     for (byte, _) in narrowed(value) {
-        *text[..room].get_mut(length)? = byte;
+        *text[..room].get_mut(length).filter(|_| byte.is_ascii())? = byte;
         length += 1;
     }
     let next_digit = |from: usize| {
@@ -135,7 +147,7 @@ impl Groups {
             return None;
         } else if let Some(is_usual) = self.id_grouping().filter(|_| is_real_id(digits)) {
             (Kind::IdCard, IdCard::hidden(self.count), is_usual)
-        } else if digits.get(17).is_none_or(u8::is_ascii_digit) && card::is_issued(digits) {
+        } else if is_card(digits) {
             (Kind::BankCard, BankCard::hidden(self.count), self.card_grouping()?)
         } else {
             return None;
@@ -195,6 +207,11 @@ fn is_real_id(digits: &[u8]) -> bool {
     Id::read(digits).is_some_and(|id| {
         id.province().is_some() && id.birthday().is_some_and(|date| date[..2] != *b"18")
     })
+}
+
+#[inline(always)]
+fn is_card(digits: &[u8]) -> bool {
+    digits.last().is_some_and(u8::is_ascii_digit) && card::is_issued(digits)
 }
 
 /// Whether the text before some digits makes them the fraction of `0.…`.

@@ -11,7 +11,7 @@
 /// hyphens, and is not empty. The last is all letters, or starts with `xn--` in either case.
 #[inline]
 pub fn find_at(value: &[u8]) -> Option<usize> {
-    let at = value.iter().position(|&byte| byte == b'@')?;
+    let at = memchr::memchr(b'@', value)?;
     (is_local_part(&value[..at]) && is_domain(&value[at + 1..])).then_some(at)
 }
 
@@ -28,26 +28,48 @@ pub fn is_label_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'-'
 }
 
+const NOT_IN_LOCAL_PART: u8 = 1;
+const NOT_IN_DOMAIN: u8 = 2;
+const NOT_ASCII: u8 = 4;
+static FAULTS: [u8; 256] = {
+    let (mut faults, mut byte) = ([0; 256], 0);
+    while byte < faults.len() {
+        faults[byte] = match byte as u8 {
+            b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'-' | b'.' => 0,
+            b'!' | b'#'..=b'\'' | b'+' | b'/' | b'=' | b'?' | b'^'..=b'`' | b'{'..=b'~' => {
+                NOT_IN_DOMAIN
+            }
+            0x80.. => NOT_IN_DOMAIN | NOT_ASCII,
+            _ => NOT_IN_DOMAIN | NOT_IN_LOCAL_PART,
+        };
+        byte += 1;
+    }
+    faults
+};
+
 #[inline]
 fn is_local_part(local: &[u8]) -> bool {
-    let is_allowed = |character| match character {
-        '"' | '(' | ')' | '*' | ',' | ':' | ';' | '<' | '>' | '@' | '[' | '\\' | ']' => false,
-        _ => matches!(character, '!'..='~' | '\u{C0}'..'\u{2000}' | '\u{3040}'..),
-    };
-    if local.is_ascii() {
-        return !local.is_empty() && local.iter().all(|&byte| is_allowed(byte.into()));
-    }
-    local.utf8_chunks().all(|chunk| chunk.valid().chars().all(is_allowed))
+    let faults = local.iter().fold(0, |faults, &byte| faults | FAULTS[usize::from(byte)]);
+    let is_symbol = |character| matches!(character, '\u{80}'..'\u{C0}' | '\u{2000}'..'\u{3040}');
+    !local.is_empty()
+        && faults & NOT_IN_LOCAL_PART == 0
+        && (faults & NOT_ASCII == 0
+            || !local.utf8_chunks().any(|chunk| chunk.valid().contains(is_symbol)))
 }
 
 #[inline]
 fn is_domain(domain: &[u8]) -> bool {
-    let is_label = |label: &[u8]| !label.is_empty() && label.iter().copied().all(is_label_byte);
-    let Some(dot) = domain.iter().rposition(|&byte| byte == b'.') else { return false };
-    let last = &domain[dot + 1..];
+    // No early exit: a branch that depends on the letters costs more than the rest of the loop.
+    let (mut is_faulty, mut label, mut is_all_letters) = (false, 0, true);
+    for (at, &byte) in domain.iter().enumerate() {
+        let is_dot = byte == b'.';
+        is_faulty |= (FAULTS[usize::from(byte)] & NOT_IN_DOMAIN != 0) | (is_dot & (at == label));
+        is_all_letters = is_dot | (is_all_letters & byte.is_ascii_alphabetic());
+        label = if is_dot { at + 1 } else { label };
+    }
+    let last = &domain[label..];
     let is_punycode = || last.get(..4).is_some_and(|start| start.eq_ignore_ascii_case(b"xn--"));
-    domain.split(|&byte| byte == b'.').all(is_label)
-        && (last.iter().all(u8::is_ascii_alphabetic) || is_punycode())
+    !is_faulty && label > 0 && !last.is_empty() && (is_all_letters || is_punycode())
 }
 
 #[cfg(test)]
@@ -68,6 +90,17 @@ mod tests {
     }
 
     #[test]
+    fn each_part_takes_exactly_its_documented_ascii() {
+        for character in '\0'..='\x7F' {
+            let is_among =
+                |marks: &str| character.is_ascii_alphanumeric() || marks.contains(character);
+            let (local, domain) = (format!("a{character}@b.c"), format!("a@b{character}b.c"));
+            assert_eq!(form(&local).is_some(), is_among(".!#$%&'+-/=?^_`{|}~"), "{local}");
+            assert_eq!(form(&domain).is_some(), is_among(".-"), "{domain}");
+        }
+    }
+
+    #[test]
     fn anything_but_one_address_has_no_form() {
         for other in [
             "@example.com",
@@ -77,6 +110,7 @@ mod tests {
             "a@example.com;b@example.com",
             "a@b@example.com",
             "a@example",
+            "a@.com",
             "a@example..com",
             "a@example.com.",
             "a@example.com13428282152",
