@@ -49,12 +49,16 @@ public final class ThroughClasses {
       Object function = Class.forName(request.get("class").asText()).getConstructor().newInstance();
       List<ExprNodeDesc> inputs = new ArrayList<>();
       inputs.add(new ExprNodeColumnDesc(STRING, "v", "t", false));
-      request.get("options").forEach(option -> inputs.add(new ExprNodeConstantDesc(option.asText())));
-      Text value = request.get("value").isNull() ? null : new Text(request.get("value").binaryValue());
+      request
+          .get("options")
+          .forEach(option -> inputs.add(new ExprNodeConstantDesc(option.asText())));
+      Text value =
+          request.get("value").isNull() ? null : new Text(request.get("value").binaryValue());
       if (function instanceof GenericUDTF) {
         answers.add(Arrays.asList(rows((GenericUDTF) function, inputs, value)));
       } else {
-        ExprNodeGenericFuncDesc call = ExprNodeGenericFuncDesc.newInstance((GenericUDF) function, inputs);
+        ExprNodeGenericFuncDesc call =
+            ExprNodeGenericFuncDesc.newInstance((GenericUDF) function, inputs);
         answers.add(Arrays.asList(plain(byRow(call, value)), plain(byBatch(call, value))));
       }
     }
@@ -63,7 +67,8 @@ public final class ThroughClasses {
 
   private static Object byRow(ExprNodeGenericFuncDesc call, Text value) throws Exception {
     String shipped = SerializationUtilities.serializeExpression(call);
-    ExprNodeEvaluator<?> evaluator = ExprNodeEvaluatorFactory.get(SerializationUtilities.deserializeExpression(shipped));
+    ExprNodeEvaluator<?> evaluator =
+        ExprNodeEvaluatorFactory.get(SerializationUtilities.deserializeExpression(shipped));
     evaluator.initialize(struct(COLUMN, call.getChildren().get(0).getWritableObjectInspector()));
     return evaluator.evaluate(new Object[] {value});
   }
@@ -89,20 +94,25 @@ public final class ThroughClasses {
     VectorExpression.doTransientInit(expression, CONF);
     expression.evaluate(batch);
     VectorExtractRow extractor = new VectorExtractRow();
-    extractor.init(new TypeInfo[] {call.getTypeInfo()}, new int[] {expression.getOutputColumnNum()});
+    extractor.init(
+        new TypeInfo[] {call.getTypeInfo()}, new int[] {expression.getOutputColumnNum()});
     Object[] result = new Object[1];
     extractor.extractRow(batch, 0, result);
     return result[0];
   }
 
-  private static Object rows(GenericUDTF function, List<ExprNodeDesc> inputs, Text value) throws Exception {
+  private static Object rows(GenericUDTF function, List<ExprNodeDesc> inputs, Text value)
+      throws Exception {
     ObjectInspector[] inspectors =
-        inputs.stream().map(ExprNodeDesc::getWritableObjectInspector).toArray(ObjectInspector[]::new);
+        inputs.stream()
+            .map(ExprNodeDesc::getWritableObjectInspector)
+            .toArray(ObjectInspector[]::new);
     String[] names = new String[inspectors.length];
     Arrays.setAll(names, index -> "c" + index);
     function.initialize(struct(Arrays.asList(names), inspectors));
     List<Object> rows = new ArrayList<>();
-    function.setCollector(row -> rows.add(Arrays.stream((Object[]) row).map(ThroughClasses::plain).toArray()));
+    function.setCollector(
+        row -> rows.add(Arrays.stream((Object[]) row).map(ThroughClasses::plain).toArray()));
     function.process(Arrays.copyOf(new Object[] {value}, inspectors.length));
     return rows;
   }

@@ -20,8 +20,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * Many JDBC clients at once. Arguments: the URL and the number of threads.
  *
  * <p>Each line of input is one connection's statements, separated by tabs. One that starts with
- * "MILLISECONDS!" is cancelled after that long. Each line of output has, for each statement, the sum
- * of its first column, "cancelled", or the error.
+ * "MILLISECONDS!" is cancelled after that long. Each line of output has, for each statement, the
+ * sum of its first column, "cancelled", or the error.
  */
 public final class Clients {
   private static final ScheduledExecutorService CANCELLER = Executors.newScheduledThreadPool(8);
@@ -46,7 +46,8 @@ public final class Clients {
 
   private static String session(String url, String[] statements) throws SQLException {
     List<String> answers = new ArrayList<>();
-    try (Connection connection = DriverManager.getConnection(url, System.getProperty("user.name"), "")) {
+    try (Connection connection =
+        DriverManager.getConnection(url, System.getProperty("user.name"), "")) {
       for (String sql : statements) {
         answers.add(answer(connection, sql.split("(?<=^\\d{1,9})!")));
       }

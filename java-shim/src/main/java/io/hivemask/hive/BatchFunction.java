@@ -53,7 +53,8 @@ public abstract class BatchFunction extends VectorExpression {
         throw new IllegalStateException(e);
       }
     }
-    plan = new Plan(entry(), Arrays.stream(constants).map(BatchFunction::text).toArray(String[]::new));
+    plan =
+        new Plan(entry(), Arrays.stream(constants).map(BatchFunction::text).toArray(String[]::new));
   }
 
   @Override

@@ -17,7 +17,10 @@ final class SparkSettings {
       Object settings = environment.getClass().getMethod("conf").invoke(environment);
       Object hadoop = current("deploy.SparkHadoopUtil");
       return (Configuration)
-          hadoop.getClass().getMethod("newConfiguration", settings.getClass()).invoke(hadoop, settings);
+          hadoop
+              .getClass()
+              .getMethod("newConfiguration", settings.getClass())
+              .invoke(hadoop, settings);
     } catch (ReflectiveOperationException e) {
       throw unreadable(e);
     }
@@ -31,7 +34,10 @@ final class SparkSettings {
         return null;
       }
       return (String)
-          session.getClass().getMethod("getConfString", String.class, String.class).invoke(session, name, null);
+          session
+              .getClass()
+              .getMethod("getConfString", String.class, String.class)
+              .invoke(session, name, null);
     } catch (ReflectiveOperationException e) {
       throw unreadable(e);
     }
