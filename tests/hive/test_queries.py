@@ -123,7 +123,7 @@ def test_group_by(sql, hive):
 
 
 @pytest.mark.parametrize("map_join", ["true", "false"])
-def test_join(sql, map_join):
+def test_join(sql, hive, map_join):
     query = """
         SELECT a.id, b.id, replace_sensitive(a.phone), md5_sensitive(b.card)
         FROM people_orc a LEFT JOIN (SELECT * FROM people_orc WHERE id < 40) b
@@ -133,8 +133,10 @@ def test_join(sql, map_join):
         for id, phone, _ in PEOPLE
         for other, _, card in [b for b in PEOPLE[:40] if b[1] == phone] or [(None, None, None)]
     )
+    # MapReduce cannot vectorize a task that reads two tables.
+    runner = as_planned if (hive.version, map_join) == ("2.3", "false") else by_batch
     with sql.settings({"hive.auto.convert.join": map_join}):
-        assert_rows(by_batch(sql, query), expected)
+        assert_rows(runner(sql, query), expected)
 
 
 def test_window_functions(sql, hive):

@@ -10,7 +10,7 @@ from pathlib import Path
 from .corpus import TEST_KEY, write_key
 from .java import Jdk, jdk
 from .process import LOOPBACK, Daemon, LabError, Word, free_port, is_listening
-from .settings import Settings, hive_settings, write_logging, write_site
+from .settings import IN_ORDER, Settings, hive_settings, write_logging, write_site
 from .sql import Connection
 from .stacks import STACKS
 
@@ -124,7 +124,8 @@ class HiveServer:
 
     def _write_files(self) -> None:
         engine = "tez" if self.stack.tez else "mr"
-        settings = {**hive_settings(self.folder, self.port, engine), **self.settings}
+        order = IN_ORDER if self.version == "3.1" else {}
+        settings = {**hive_settings(self.folder, self.port, engine), **order, **self.settings}
         write_site(self.conf / "hive-site.xml", settings)
         # Hadoop's own classes never read hive-site.xml.
         hadoop = ("dfs.", "fs.", "hadoop.", "yarn.")
