@@ -46,7 +46,9 @@ def test_copy_preview_and_refresh(site):
 
     created = site.detail("t_person_sen", "CreateTime")
     site.sql.execute(f"ANALYZE TABLE {site.pub}.t_person_sen COMPUTE STATISTICS")
-    site.load("t_person1", PERSON_COLUMNS.replace("string", "string COMMENT '姓名'", 1), [PERSON] * 9)
+    site.load(
+        "t_person1", PERSON_COLUMNS.replace("string", "string COMMENT '姓名'", 1), [PERSON] * 9
+    )
     site.copy("t_person1", "t_person_sen", PERSON_RULES, "--limit", 3)
     assert site.rows("t_person_sen") == [MASKED_PERSON] * 3
     # A subscriber's count may be answered from statistics, which must not be the old data's.
@@ -78,16 +80,29 @@ def test_types_comments_and_format_are_kept(site):
 
 
 def test_nothing_in_a_name_or_a_rule_becomes_sql(site, tmp_path):
-    names = ["select", "姓 名", "_a_1", "a`; drop table t; --", "it's \"x\"\\", "${hiveconf}", "(a|b)+"]
+    names = [
+        "select",
+        "姓 名",
+        "_a_1",
+        "a`; drop table t; --",
+        'it\'s "x"\\',
+        "${hiveconf}",
+        "(a|b)+",
+    ]
     columns = ", ".join(f"`{name.replace('`', '``')}` string" for name in names)
-    site.load("`table`", f"{columns}, j string", [(*["13428282152"] * 7, '{"a\');--":"13428282152"}')])
+    site.load(
+        "`table`", f"{columns}, j string", [(*["13428282152"] * 7, '{"a\');--":"13428282152"}')]
+    )
     rules = [f"""'{name.replace("'", "''")}'=replace_sensitive""" for name in names]
     rules.append("""j=mask_json("a');--"=mask_phone)""")
     file = tmp_path / "rules.txt"
     file.write_bytes("\r\n\r\n".join(["# 规则", *rules]).encode("utf-8-sig"))
     site.copy("table", "_From", f"@{file}")
     assert site.rows("_from") == [(*["134****2152"] * 7, '{"a\');--":"134****2152"}')]
-    source, target = (site.sql.column(f"SHOW COLUMNS IN {t}") for t in (f"{site.raw}.`table`", f"{site.pub}.`_from`"))
+    source, target = (
+        site.sql.column(f"SHOW COLUMNS IN {t}")
+        for t in (f"{site.raw}.`table`", f"{site.pub}.`_from`")
+    )
     assert source == target
 
     # Read back, the names must be the same again, or the table would be replaced whole.
@@ -98,7 +113,9 @@ def test_nothing_in_a_name_or_a_rule_becomes_sql(site, tmp_path):
 
 def test_a_view_is_a_source_and_changed_rules_replace_the_table(site):
     site.load("t", "a string, b string", [("13428282152", "x"), ("13428282153", "y")])
-    site.sql.execute(f"CREATE VIEW {site.raw}.v AS SELECT a, b, NULL AS c FROM {site.raw}.t WHERE b = 'x'")
+    site.sql.execute(
+        f"CREATE VIEW {site.raw}.v AS SELECT a, b, NULL AS c FROM {site.raw}.t WHERE b = 'x'"
+    )
     site.copy("v", "t", "a_1")
     assert "new table" in site.copy("v", "t", "b_0,a=mask_keep(2,1),c_0")
     assert site.rows("t") == [("x", "13********2", None)]

@@ -16,7 +16,9 @@ def test_daily_refresh_touches_one_partition(site):
 
     site.copy("t", "t", RULES, "--partition", "dt=2")
     source({"dt=1": ["changed"], "dt=2": ["王五", "赵六"]})
-    assert "Copied 2 rows" in site.copy("t", "t", "NAME=replace_sensitive,dt=keep", "--partition", "dt='2'")
+    assert "Copied 2 rows" in site.copy(
+        "t", "t", "NAME=replace_sensitive,dt=keep", "--partition", "dt='2'"
+    )
     assert site.rows("t") == [("张*", "1"), ("王*", "2"), ("赵*", "2")]
     assert site.detail("t", "Location", "dt='1'") == first
     assert site.record("t")["partition"] == "dt=2"
@@ -79,7 +81,9 @@ def test_null_in_a_partition_column_that_is_no_string(site):
 
 
 def test_a_partition_column_is_masked_or_left_out_like_any_other(site):
-    site.partitioned("t", "n int", "dt string, who string", {"dt=1/who=张三": ["1"], "dt=2/who=张四": ["2"]})
+    site.partitioned(
+        "t", "n int", "dt string, who string", {"dt=1/who=张三": ["1"], "dt=2/who=张四": ["2"]}
+    )
     assert '"dt" has no rule' in site.copy("t", "t", "n_0,who_1")
     assert site.sql.column(f"SHOW PARTITIONS {site.pub}.t") in (["who=张%2A"], ["who=张*"])
     assert site.rows("t") == [("1", "张*"), ("2", "张*")]

@@ -61,7 +61,9 @@ def test_a_failed_task_shows_no_raw_value(intact):
     site = intact
     site.load("numbers", "name string", [("secret-13428282152",)])
     parse = "regexp_replace('a', concat('(', name), '')"
-    site.sql.execute(f"CREATE VIEW {site.raw}.failing AS SELECT {parse} AS name FROM {site.raw}.numbers")
+    site.sql.execute(
+        f"CREATE VIEW {site.raw}.failing AS SELECT {parse} AS name FROM {site.raw}.numbers"
+    )
     unfiltered = site.sql.error(f"SELECT max(name) FROM {site.raw}.failing")
     assert "13428282152" in unfiltered or "MapRedTask" in unfiltered
     message = site.copy("failing", "t", "name_1", code=FAILED)

@@ -34,7 +34,9 @@ def test_both_endpoints(site, serve):
     site.sql.load(f"{site.pub}.t", "earlier string", [("service",)])
     with serve("--replace", "--limit", 25) as service:
         assert service.call("/").status == 200
-        assert service.call(COPY, job(f"{site.raw}.t", f"{site.pub}.t", PERSON_RULES)).json() is True
+        assert (
+            service.call(COPY, job(f"{site.raw}.t", f"{site.pub}.t", PERSON_RULES)).json() is True
+        )
         assert len(site.rows("t")) == 25
         labels = ["t.name", "t.address", "t.sex", "t.birthday", "t.idcards"]
         flat = service.call(QUERY, {"tableName": f"{site.pub}.t"}).json()
@@ -63,7 +65,10 @@ def test_what_a_caller_may_ask(site, serve):
         assert len(service.log.read_text().splitlines()) == 1 + 9
 
         wrong = job("t", "u", "姓名=mask_fone")
-        for kind, body in [("x-www-form-urlencoded", urlencode(wrong)), ("json", json.dumps(wrong))]:
+        for kind, body in [
+            ("x-www-form-urlencoded", urlencode(wrong)),
+            ("json", json.dumps(wrong)),
+        ]:
             headers = {"Content-Type": f"application/{kind}"}
             assert "姓名" in service.call(COPY, method="POST", headers=headers, body=body).reason
         assert service.call(COPY, wrong, method="POST").json() is False
@@ -92,7 +97,9 @@ def test_who_may_call(site, serve, tmp_path):
     options = ["--trusted-proxy", "127.0.0.1", "--token-file", tmp_path / "token"]
     with serve("--allow", "192.0.2.0/24,::1", *options) as service:
         assert service.call("/", headers=inside).status == 200
-        assert service.call("/", headers={"X-Forwarded-For": "192.0.2.7, 198.51.100.1"}).status == 403
+        assert (
+            service.call("/", headers={"X-Forwarded-For": "192.0.2.7, 198.51.100.1"}).status == 403
+        )
         request = job("t", "u", "wrong")
         for token, status in [("", 401), ("Bearer s3cre", 401), ("Bearer s3cret", 200)]:
             headers = {**inside, "Authorization": token, "User-Agent": "Mozilla/5.0"}

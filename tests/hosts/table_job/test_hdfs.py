@@ -14,9 +14,18 @@ HOME = "/apps/hivemask"
 def cluster(tmp_path_factory):
     folder = tmp_path_factory.mktemp("hdfs")
     with lab.Hdfs(folder / "hdfs") as hdfs:
-        settings = {**hdfs.hive_settings(), "hive.server2.enable.doAs": True, "hive.server2.authentication": "CUSTOM", "hive.server2.custom.authentication.class": "Passwords"}
-        passwords = lab.compile_java([Path(__file__).with_name("Passwords.java")], lab.STACKS["4.0"].classpath())
-        with lab.HiveServer("4.0", folder / "hive", settings=settings, key=None, classpath=[passwords]) as server:
+        settings = {
+            **hdfs.hive_settings(),
+            "hive.server2.enable.doAs": True,
+            "hive.server2.authentication": "CUSTOM",
+            "hive.server2.custom.authentication.class": "Passwords",
+        }
+        passwords = lab.compile_java(
+            [Path(__file__).with_name("Passwords.java")], lab.STACKS["4.0"].classpath()
+        )
+        with lab.HiveServer(
+            "4.0", folder / "hive", settings=settings, key=None, classpath=[passwords]
+        ) as server:
             yield hdfs, server
 
 
@@ -27,7 +36,7 @@ def test_install_keeps_the_key_private_until_a_reader_is_named(cluster):
     database = lab.DIST / "share" / "ip2region.xdb"
     output = said(hivemask(admin, "install", "--keyed", "--ip-db", database))
     assert "(new" in output and "IPv4" in output
-    jar, = hdfs.files(f"{HOME}/lib")
+    (jar,) = hdfs.files(f"{HOME}/lib")
     assert hdfs.files(HOME) == [f"{HOME}/ip/ipv4.xdb", f"{HOME}/keys/default", jar]
     assert hdfs.read(jar) == lab.JAR.read_bytes()
     assert hdfs.read(f"{HOME}/ip/ipv4.xdb") == database.read_bytes()

@@ -2,6 +2,7 @@
 
 import re
 import time
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -44,16 +45,25 @@ def secured(tmp_path_factory):
 
             def env(user):
                 keytab = str(kdc.keytab(user))
-                return {**nobody, "HIVEMASK_PRINCIPAL": kdc.principal(user), "HIVEMASK_KEYTAB": keytab}
+                return {
+                    **nobody,
+                    "HIVEMASK_PRINCIPAL": kdc.principal(user),
+                    "HIVEMASK_KEYTAB": keytab,
+                }
 
             def connect(user):
                 login = (kdc.principal(user), kdc.keytab(user))
-                return lab.Connection(url, server.client_classpath(), "", login=login, flags=kdc.flags)
+                return lab.Connection(
+                    url, server.client_classpath(), "", login=login, flags=kdc.flags
+                )
 
             with connect("admin") as admin:
                 admin.execute("SET ROLE ADMIN", "CREATE DATABASE raw", "CREATE DATABASE sensitive")
                 admin.execute("ALTER DATABASE sensitive SET OWNER USER etl")
-                admin.load("raw.t_person1", PERSON_COLUMNS, [PERSON])
+                admin.execute(
+                    f"CREATE TABLE raw.t_person1 ({PERSON_COLUMNS})",
+                    f"INSERT INTO raw.t_person1 VALUES {PERSON}",
+                )
                 admin.execute("GRANT SELECT ON raw.t_person1 TO USER etl")
             yield SimpleNamespace(server=server, kdc=kdc, nobody=nobody, env=env, connect=connect)
 
@@ -72,9 +82,9 @@ def test_refused_logins(secured):
 
 def test_the_ticket_cache(secured):
     kdc, cache = secured.kdc, secured.nobody["KRB5CCNAME"] + "-etl"
-    options = ["-c", cache, "-k", "-t", kdc.keytab("etl"), kdc.principal("etl")]
-    kinit = "sun.security.krb5.internal.tools.Kinit"
-    lab.run(lab.jdk(8).command(kinit, ["."], *options, flags=kdc.flags))
+    kerby = lab.classpath(["org.apache.hadoop:hadoop-minikdc:3.4.1"])
+    login = [kdc.krb5_conf, kdc.principal("etl"), kdc.keytab("etl"), cache]
+    lab.run_java(Path(__file__).with_name("Kinit.java"), kerby, *login)
     preview = [{**secured.nobody, "KRB5CCNAME": cache}, "preview", "raw.t_person1"]
     assert PERSON[0] in said(hivemask(*preview))
     assert "not admin" in said(hivemask(*preview, "--principal", "admin"), CONNECTION)
@@ -98,9 +108,13 @@ def test_a_user_who_may_not_add_a_jar(secured, tmp_path):
         assert down.json() == [] and "cannot connect" in down.reason
         secured.server.start()
         time.sleep(max(0, started + TICKET_SECONDS - time.monotonic()))
-        refresh = service.call("/hive_data_sensitive", job("t_person1", "t_person_sen", PERSON_RULES))
+        refresh = service.call(
+            "/hive_data_sensitive", job("t_person1", "t_person_sen", PERSON_RULES)
+        )
         assert refresh.json() is True, refresh.reason
-        assert service.call("/query_table", {"tableName": "t_person_sen"}).json()[5:] == list(MASKED_PERSON)
+        assert service.call("/query_table", {"tableName": "t_person_sen"}).json()[5:] == list(
+            MASKED_PERSON
+        )
 
     with secured.connect("reader") as reader:
         assert reader.query("SELECT * FROM sensitive.t_person_sen") == [MASKED_PERSON]

@@ -5,7 +5,14 @@ from pathlib import Path
 import pytest
 
 from tests import lab
-from tests.table_job.cluster import MASKED_PERSON, PERSON, PERSON_COLUMNS, PERSON_RULES, REFUSED, sites
+from tests.table_job.cluster import (
+    MASKED_PERSON,
+    PERSON,
+    PERSON_COLUMNS,
+    PERSON_RULES,
+    REFUSED,
+    sites,
+)
 
 HBASE = "2.0.6"
 UNWANTED = ["jdk.tools:*", "org.glassfish:javax.el", "org.glassfish.web:*"]
@@ -40,14 +47,21 @@ def hbase(tmp_path_factory):
 @pytest.fixture(scope="module")
 def site(hbase, tmp_path_factory):
     handler = lab.classpath(["org.apache.hive:hive-hbase-handler:3.1.3"], exclude=["*:*"])
-    client = lab.classpath([f"org.apache.hbase:hbase-mapreduce:{HBASE}"], exclude=[*UNWANTED, "org.apache.hadoop:*"])
+    client = lab.classpath(
+        [f"org.apache.hbase:hbase-mapreduce:{HBASE}"], exclude=[*UNWANTED, "org.apache.hadoop:*"]
+    )
     settings = {
         **hbase,
+        # Has the metastore create its tables for transactions.
+        "hive.in.tez.test": True,
         "hive.support.concurrency": True,
         "hive.txn.manager": "org.apache.hadoop.hive.ql.lockmgr.DbTxnManager",
     }
     folder = tmp_path_factory.mktemp("hive")
-    with lab.HiveServer("3.1", folder, settings=settings, classpath=[*handler, *client]) as server, sites(server) as make:
+    with (
+        lab.HiveServer("3.1", folder, settings=settings, classpath=[*handler, *client]) as server,
+        sites(server) as make,
+    ):
         yield make()
 
 

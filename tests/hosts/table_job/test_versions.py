@@ -9,7 +9,10 @@ from tests.table_job.cluster import sites
 
 @pytest.fixture(scope="module", params=["2.3", "3.1", "4.0"])
 def new_site(request, tmp_path_factory):
-    with lab.HiveServer(request.param, tmp_path_factory.mktemp("hive")) as server, sites(server) as make:
+    with (
+        lab.HiveServer(request.param, tmp_path_factory.mktemp("hive")) as server,
+        sites(server) as make,
+    ):
         yield make
 
 
@@ -47,7 +50,9 @@ def test_400_partitions_and_then_daily_refreshes(site):
     days = {f"dt={day}": ["13428282152"] for day in range(400)}
     site.partitioned("t", "phone string", "dt int", days)
     assert "Copied 400 rows" in site.copy("t", "t", "phone_1,dt_0")
-    site.partitioned("t", "phone string", "dt int", {"dt=399": ["19912345678"], "dt=400": ["19912345678"]})
+    site.partitioned(
+        "t", "phone string", "dt int", {"dt=399": ["19912345678"], "dt=400": ["19912345678"]}
+    )
     for day in (399, 400):
         site.copy("t", "t", "phone_1,dt_0", "--partition", f"dt={day}")
     old = [("134****2152", str(day)) for day in range(399)]

@@ -12,7 +12,10 @@ from tests.table_job.cluster import eventually, sites
 
 @pytest.fixture(scope="module", params=["2.3", "3.1", "4.0"])
 def new_site(request, tmp_path_factory):
-    with lab.HiveServer(request.param, tmp_path_factory.mktemp("hive")) as server, sites(server) as make:
+    with (
+        lab.HiveServer(request.param, tmp_path_factory.mktemp("hive")) as server,
+        sites(server) as make,
+    ):
         yield make
 
 
