@@ -27,6 +27,8 @@ MASKED_PERSON = (
     "b49a9e0026643b0a46858cd33759daf3",
     "530502197207ivj5ok",
 )
+# Inside the server, Hive 3.1's Tez now and then interrupts its own dispatcher and hangs.
+STEADY = {"2.3": {}, "3.1": {"hive.execution.engine": "mr"}, "4.0": {}}
 FINGERPRINT = "dd630a267d515202"
 
 
@@ -106,8 +108,8 @@ class Site:
         # Many input rows, since a task inside the server heeds a cancel only between them.
         self.load("t", "n int", [(1,)] * 1_000_000)
         self.sql.execute(
-            f"CREATE VIEW {self.raw}.endless AS SELECT CAST(n + at AS STRING) AS n FROM {self.raw}.t"
-            " LATERAL VIEW posexplode(split(space(999), ' ')) x AS at, unused"
+            f"CREATE VIEW {self.raw}.endless AS SELECT CAST(n + at AS STRING) AS n"
+            f" FROM {self.raw}.t LATERAL VIEW posexplode(split(space(999), ' ')) x AS at, unused"
         )
 
     def rows(self, table: str) -> list[tuple[str | None, ...]]:

@@ -63,7 +63,8 @@ def test_types_comments_and_format_are_kept(site):
     comment = "it's \"一\\\n\t${x}; --"
     site.sql.execute(
         f"CREATE TABLE {site.raw}.t (n DECIMAL(9,2) COMMENT {lab.literal(comment)}, v VARCHAR(5),"
-        " s STRUCT<`date`:DATE, tags:MAP<STRING,ARRAY<INT>>>, phone BIGINT, id VARCHAR(18), line STRING)"
+        " s STRUCT<`date`:DATE, tags:MAP<STRING,ARRAY<INT>>>, phone BIGINT,"
+        " id VARCHAR(18), line STRING)"
         " COMMENT '表' STORED AS PARQUET",
         f"INSERT INTO {site.raw}.t SELECT 1.5, 'abc', named_struct('date', DATE '2027-01-01',"
         r" 'tags', map('a', array(1))), 13428282152, '11010519491231002x', 'a\nb'",

@@ -22,9 +22,10 @@ from tests.table_job.cluster import (
 from tests.table_job.service import Service, job
 
 SECURITY = "org.apache.hadoop.hive.ql.security"
+STANDARD = f"{SECURITY}.authorization.plugin.sqlstd"
 AUTHORIZATION = {
     "hive.security.authorization.enabled": True,
-    "hive.security.authorization.manager": f"{SECURITY}.authorization.plugin.sqlstd.SQLStdHiveAuthorizerFactory",
+    "hive.security.authorization.manager": f"{STANDARD}.SQLStdHiveAuthorizerFactory",
     "hive.security.authenticator.manager": f"{SECURITY}.SessionStateUserAuthenticator",
     "hive.security.authorization.createtable.owner.grants": "ALL",
     "hive.users.in.admin.role": "admin",

@@ -11,6 +11,7 @@ from tests.table_job.cluster import (
     PERSON_COLUMNS,
     PERSON_RULES,
     REFUSED,
+    STEADY,
     sites,
 )
 
@@ -52,6 +53,7 @@ def site(hbase, tmp_path_factory):
     )
     settings = {
         **hbase,
+        **STEADY["3.1"],
         # Has the metastore create its tables for transactions.
         "hive.in.tez.test": True,
         "hive.support.concurrency": True,
@@ -83,7 +85,8 @@ def test_a_source_in_hbase(site):
 
 def test_an_acid_source(site):
     site.sql.execute(
-        f"CREATE TABLE {site.raw}.acid (name string) STORED AS ORC TBLPROPERTIES ('transactional'='true')",
+        f"CREATE TABLE {site.raw}.acid (name string) STORED AS ORC "
+        "TBLPROPERTIES ('transactional'='true')",
         f"INSERT INTO {site.raw}.acid VALUES ('张三'), ('gone')",
         f"DELETE FROM {site.raw}.acid WHERE name = 'gone'",
     )

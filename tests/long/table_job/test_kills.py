@@ -7,13 +7,15 @@ import pytest
 
 from tests import lab
 from tests.table_job import kills
-from tests.table_job.cluster import eventually, sites
+from tests.table_job.cluster import STEADY, eventually, sites
 
 
 @pytest.fixture(scope="module", params=["2.3", "3.1", "4.0"])
 def new_site(request, tmp_path_factory):
     with (
-        lab.HiveServer(request.param, tmp_path_factory.mktemp("hive")) as server,
+        lab.HiveServer(
+            request.param, tmp_path_factory.mktemp("hive"), settings=STEADY[request.param]
+        ) as server,
         sites(server) as make,
     ):
         yield make

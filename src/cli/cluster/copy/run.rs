@@ -75,7 +75,8 @@ impl Run {
     /// Whether a path is in a folder that a run on this target made.
     pub fn made(&self, path: &str) -> bool {
         let prefix = self.prefix();
-        path.split('/').any(|name| name.starts_with(&prefix)) && !path.split('/').any(|name| name == "..")
+        path.split('/').any(|name| name.starts_with(&prefix))
+            && !path.split('/').any(|name| name == "..")
     }
 
     fn table(&self, suffix: &str) -> TableName {

@@ -77,8 +77,8 @@ fn delete_garbage(session: &mut Session, swap: &Swap<'_>) -> Result<()> {
     let target = Run::find(session, &run.target)?.map(|table| table.location);
     let mut partitions = Vec::new();
     for (number, folder) in journal.garbage.iter().enumerate() {
-        
-        if !run.made(folder) || target.iter().any(|used| location::is_within(used, folder))
+        if !run.made(folder)
+            || target.iter().any(|used| location::is_within(used, folder))
             || protected.iter().any(|used| location::overlap(used, folder))
         {
             progress.note(&format!("the old files in {folder} may be in use, and were left"));

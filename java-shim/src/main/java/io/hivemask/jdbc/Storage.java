@@ -21,7 +21,9 @@ import org.apache.hadoop.fs.permission.AclEntry;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.io.IOUtils;
 
-/** Files on the cluster, by URI. Modes are octal. Loaded only when used, as Hadoop may be absent. */
+/**
+ * Files on the cluster, by URI. Modes are octal. Loaded only when used, as Hadoop may be absent.
+ */
 final class Storage {
   private static final int BUFFER_BYTES = 1 << 16;
   private static final Configuration CONFIGURATION = new Configuration();
