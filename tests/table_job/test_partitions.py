@@ -58,28 +58,6 @@ def test_odd_values_and_several_partition_columns(site):
     site.assert_tidy("t")
 
 
-def test_null_in_a_partition_column_that_is_no_string(site):
-    def fill(*rows):
-        site.sql.execute(
-            f"DROP TABLE IF EXISTS {site.raw}.t",
-            f"CREATE TABLE {site.raw}.t (a string) PARTITIONED BY (dt date, h int)",
-            "SET hive.exec.dynamic.partition.mode=nonstrict",
-            f"INSERT INTO {site.raw}.t PARTITION (dt, h) VALUES {', '.join(rows)}",
-        )
-
-    rules, day = "a_0,dt_0,h_0", "2027-01-01"
-    fill(f"('1', '{day}', 1)", f"('1', '{day}', NULL)", "('1', NULL, 1)")
-    site.copy("t", "t", rules)
-    fill(f"('2', '{day}', 2)", f"('2', '{day}', NULL)")
-    site.copy("t", "t", rules, "--partition", f"dt={day}")
-    assert site.rows("t") == [("1", None, "1"), ("2", day, "2"), ("2", day, None)]
-    site.assert_tidy("t")
-    fill(f"('3', '{day}', 3)")
-    site.copy("t", "t", rules)
-    assert site.rows("t") == [("3", day, "3")]
-    site.assert_tidy("t")
-
-
 def test_a_partition_column_is_masked_or_left_out_like_any_other(site):
     site.partitioned(
         "t", "n int", "dt string, who string", {"dt=1/who=张三": ["1"], "dt=2/who=张四": ["2"]}

@@ -5,6 +5,7 @@ import uuid
 import pytest
 
 from tests.table_job.cluster import FAILED, REFUSED, SETUP, USAGE, said
+from tests.table_job.kills import Refreshes
 from tests.table_job.relay import Refuse
 
 OLD = [("张*",)]
@@ -136,3 +137,18 @@ def test_a_changed_key(site):
     site.load("t", "name string", [])
     site.copy("t", "t", rules, "--allow-empty")
     assert site.rows("t") == []
+
+
+def test_a_failed_overwrite_is_finished_by_the_next_run(site):
+    refreshes = Refreshes(site, "no locations")
+    refreshes.refill()
+
+    def refuse(statement):
+        if "SET LOCATION" in statement or f"OVERWRITE TABLE `{site.pub}`.`t` " in statement:
+            raise Refuse("Permission denied")
+
+    assert "next run must finish" in site.copy("t", "t", "a_0", code=FAILED, before=refuse)
+    assert site.rows("t") == [("1",), ("1",)]
+    site.load("empty", "a string", [])
+    assert "finished the swap" in site.copy("empty", "t", "a_0", code=REFUSED)
+    refreshes.assert_finished()

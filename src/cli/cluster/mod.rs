@@ -19,17 +19,17 @@ use crate::failure::{Exit, Failure, Result};
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Put the jar, the functions and a key on the cluster, and check that they work
-    Install(install::Args),
+    Install(Box<install::Args>),
     /// Make a key
-    Keygen(install::keygen::Args),
+    Keygen(Box<install::keygen::Args>),
     /// Find the columns that hold personal data, suggest rules, or audit a masked copy
-    Scan(scan::Args),
+    Scan(Box<scan::Args>),
     /// Publish a masked copy of a table
-    Copy(copy::Args),
+    Copy(Box<copy::Args>),
     /// Show the first rows of a table
-    Preview(preview::Args),
+    Preview(Box<preview::Args>),
     /// Offer copy and preview over HTTP
-    Serve(serve::Args),
+    Serve(Box<serve::Args>),
 }
 
 pub fn run(command: Command) -> Result<()> {
@@ -41,9 +41,9 @@ pub fn run(command: Command) -> Result<()> {
         Command::Install(args) => install::run(&args),
         Command::Keygen(args) => install::keygen::run(&args),
         Command::Scan(args) => scan::run(&args),
-        Command::Copy(args) => copy::run(args),
+        Command::Copy(args) => copy::run(*args),
         Command::Preview(args) => preview::run(&args),
-        Command::Serve(args) => serve::run(args),
+        Command::Serve(args) => serve::run(*args),
     }
 }
 

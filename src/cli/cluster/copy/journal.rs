@@ -48,8 +48,8 @@ pub enum Method {
     /// Some of the target's partitions are.
     Partitions { previous: Properties, moves: Vec<Move> },
     /// For a user who may name no location: Hive writes the staged rows into the target, and the
-    /// `stale` partitions go. Once the target has changed, there is only the way forward.
-    Overwrite { previous: Properties, stale: Vec<String>, old_rows: u64 },
+    /// `stale` partitions go. Once the target has the new record, there is only the way forward.
+    Overwrite { stale: Vec<String> },
 }
 
 impl Journal {

@@ -107,8 +107,8 @@ fn without_location(
             .selection
             .stale(&partition::names(session, old)?, &partition::names(session, staging)?),
     };
-    let old_rows = run::count(session, &old.name, &plan.selection.filter())?;
-    Ok(Method::Overwrite { previous: record::stored(old), stale, old_rows })
+
+    Ok(Method::Overwrite { stale })
 }
 
 /// False if someone has pointed the table at a folder that hivemask did not make.

@@ -94,9 +94,7 @@ impl Swap<'_> {
             (Method::Partitions { moves, .. }, Some(table)) => {
                 partition::statements(session, table, moves, |step| step.new.as_deref())?
             }
-            (Method::Overwrite { stale, .. }, Some(table)) => {
-                self.overwrite(session, table, stale)?
-            }
+            (Method::Overwrite { stale }, Some(table)) => self.overwrite(session, table, stale)?,
         };
         // First, so that a user who may not alter the target fails before any row is replaced.
         statements.insert(0, run::set_properties(target, record));
@@ -131,14 +129,16 @@ impl Swap<'_> {
         Ok(statements)
     }
 
+    /// An overwrite that has begun may have replaced rows, which only the staging table can restore.
     fn can_take_back(&self, session: &mut Session) -> Result<bool> {
-        let Method::Overwrite { old_rows, .. } = self.journal.method else { return Ok(true) };
-        match Run::find(session, &self.run.target)? {
-            Some(table) if self.has_marked(&table) => {
-                Ok(run::count(session, &table.name, &self.journal.filter)? == old_rows)
-            }
-            _ => Ok(true),
+        if !matches!(self.journal.method, Method::Overwrite { .. }) {
+            return Ok(true);
         }
+        let has_begun = |table: Table| {
+            self.has_marked(&table) && Some(table.location) == self.journal.old_location
+        };
+        let [_, has_staging, _] = self.run.present(session)?;
+        Ok(!(has_staging && Run::find(session, &self.run.target)?.is_some_and(has_begun)))
     }
 
     fn verify(&self, session: &mut Session) -> Result<()> {
@@ -180,9 +180,7 @@ impl Swap<'_> {
                     partition::statements(session, table, moves, |step| step.old.as_deref())?;
                 statements.extend(is_marked.then(|| run::set_properties(target, previous)));
             }
-            (Method::Overwrite { previous, .. }, ..) if is_marked => {
-                statements.push(run::set_properties(target, previous));
-            }
+
             _ => {}
         }
         session.execute_all(&statements)

@@ -101,8 +101,9 @@ impl Thrown {
                 shorten(reason.trim_start_matches(HARMLESS[0]))
             );
         }
-        let nested = lines().filter_map(|line| line.strip_prefix("Caused by: ")?.split(':').next());
-        let class = nested.last().or(self.causes.last().map(|cause| &*cause.class));
+        let mut nested =
+            lines().filter_map(|line| line.strip_prefix("Caused by: ")?.split(':').next());
+        let class = nested.next_back().or(self.causes.last().map(|cause| &*cause.class));
         format!(
             "the query failed with {}; Hive's message may quote a raw row, so read it in \
              HiveServer2's log",

@@ -33,9 +33,7 @@ impl IpDatabase {
     fn check(file: &Path) -> Result<Self> {
         let mut bytes = Vec::new();
         File::open(file)
-            .and_then(|opened| {
-                opened.take(geo::MAX_DATABASE_BYTES as u64 + 1).read_to_end(&mut bytes)
-            })
+            .and_then(|opened| opened.take(geo::MAX_DATABASE_BYTES + 1).read_to_end(&mut bytes))
             .map_err(|error| Failure::unreadable(file, &error))?;
         let summary = geo::check_database(&bytes)
             .map_err(|error| Failure::from(error).during(file.display()))?;

@@ -1,4 +1,4 @@
-"""A whole copy for every step that one can be killed at, and a lock that is held for long."""
+"""On each release of Hive: a whole copy for every kill, a long-held lock, and NULL partitions."""
 
 import itertools
 import subprocess
@@ -40,3 +40,27 @@ def test_a_long_run_renews_its_lock(new_site):
         finally:
             program.terminate()
     assert site.tables() == []
+
+
+def test_null_in_a_partition_column_that_is_no_string(new_site):
+    site = new_site()
+
+    def fill(*rows):
+        site.sql.execute(
+            f"DROP TABLE IF EXISTS {site.raw}.t",
+            f"CREATE TABLE {site.raw}.t (a string) PARTITIONED BY (dt date, h int)",
+            "SET hive.exec.dynamic.partition.mode=nonstrict",
+            f"INSERT INTO {site.raw}.t PARTITION (dt, h) VALUES {', '.join(rows)}",
+        )
+
+    rules, day = "a_0,dt_0,h_0", "2027-01-01"
+    fill(f"('1', '{day}', 1)", f"('1', '{day}', NULL)", "('1', NULL, 1)")
+    site.copy("t", "t", rules)
+    fill(f"('2', '{day}', 2)", f"('2', '{day}', NULL)")
+    site.copy("t", "t", rules, "--partition", f"dt={day}")
+    assert site.rows("t") == [("1", None, "1"), ("2", day, "2"), ("2", day, None)]
+    site.assert_tidy("t")
+    fill(f"('3', '{day}', 3)")
+    site.copy("t", "t", rules)
+    assert site.rows("t") == [("3", day, "3")]
+    site.assert_tidy("t")
