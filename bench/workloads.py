@@ -89,6 +89,7 @@ def mask(function: str, label: str, maker: Maker, peer: Peer, oracle: Callable[[
 
 
 def _replaced(value: str) -> str:
+    value = value.strip()
     if len(value) == 11 and value.isdigit():
         return f"{value[:3]}****{value[7:]}"
     return value[0] + "*" * (len(value) - 1) if len(value) <= 4 else value[:-4] + "****"

@@ -49,7 +49,10 @@ impl ShortUrls {
     }
 
     fn add(&mut self, id: &str, out: &mut Vec<u8>) {
-        let cut = id.char_indices().nth_back(TAIL - 1).map_or(0, |(index, _)| index);
+        let cut = match id.is_ascii() {
+            true => id.len() - TAIL,
+            false => id.char_indices().nth_back(TAIL - 1).map_or(0, |(index, _)| index),
+        };
         let (head, tail) = id.as_bytes().split_at(cut);
         out.extend_from_slice(head);
         self.tails.push(out.len());
@@ -59,10 +62,17 @@ impl ShortUrls {
 }
 
 fn token(md5: &[u8; 32]) -> [u8; TAIL] {
-    // In ASCII a hex letter has bit 6 set, and its low four bits are 9 short of its worth.
-    let word = |hex: &[u8; 8]| {
-        hex.iter().fold(0, |word, digit| word << 4 | u32::from((digit & 15) + 9 * (digit >> 6)))
-    };
     let bits = md5.as_chunks().0.iter().map(word).fold(0, u32::wrapping_add) & 0x3FFF_FFFF;
     std::array::from_fn(|index| ALPHABET[(bits >> (5 * index) & 0x3D) as usize])
+}
+
+/// Reads eight hex digits at once.
+fn word(hex: &[u8; 8]) -> u32 {
+    const EACH: u64 = u64::MAX / 255;
+    let hex = u64::from_be_bytes(*hex);
+    // In ASCII a hex letter has bit 6 set, and its low four bits are 9 short of its worth.
+    let digits = (hex & (15 * EACH)) + 9 * (hex >> 6 & EACH);
+    let bytes = (digits | digits >> 4) & 0x00FF_00FF_00FF_00FF;
+    let halves = (bytes | bytes >> 8) & 0x0000_FFFF_0000_FFFF;
+    (halves | halves >> 16) as u32
 }

@@ -99,7 +99,7 @@ public final class Call implements AutoCloseable {
 
   /** Dates are days since 1970-01-01. */
   public Result evaluateDates(int[] values, int rows) {
-    fitInput(Integer.BYTES * rows).wordsAt(0).put(values, 0, rows);
+    fitInput(Integer.BYTES * rows).putWords(values, rows);
     return finish(DATES, rows);
   }
 

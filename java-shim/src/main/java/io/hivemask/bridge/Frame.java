@@ -40,7 +40,16 @@ final class Frame {
     return words;
   }
 
+  void putWords(int[] values, int count) {
+    // A bulk copy pays only from a few words on, and a table function sends two.
+    if (count == 2) {
+      bytes.putInt(0, values[0]).putInt(Integer.BYTES, values[1]);
+    } else {
+      wordsAt(0).put(values, 0, count);
+    }
+  }
+
   int word(int index) {
-    return words.get(index);
+    return bytes.getInt(Integer.BYTES * index);
   }
 }

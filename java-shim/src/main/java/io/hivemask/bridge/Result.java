@@ -8,6 +8,9 @@ public final class Result {
   private int rows;
   private int nulls;
   private int skipped;
+  private int spanWords;
+  private int[] spans = {};
+  private boolean hasSpans;
   private byte[] bytes = {};
 
   Result() {}
@@ -17,7 +20,9 @@ public final class Result {
     rows = source.word(0);
     nulls = source.word(3);
     skipped = source.word(4);
-    int words = HEADER_WORDS + 2 * rows * source.word(1) + source.word(2);
+    spanWords = 2 * rows * source.word(1);
+    hasSpans = false;
+    int words = HEADER_WORDS + spanWords + source.word(2);
     int size = source.word(5);
     if (!Frame.suits(bytes.length, size)) {
       bytes = new byte[Frame.capacityFor(size)];
@@ -49,16 +54,28 @@ public final class Result {
   }
 
   public int start(int column, int row) {
-    return frame.word(HEADER_WORDS + 2 * rows * column + row);
+    return spans()[2 * rows * column + row];
   }
 
   /** Negative for NULL. */
   public int length(int column, int row) {
-    return frame.word(HEADER_WORDS + 2 * rows * column + rows + row);
+    return spans()[2 * rows * column + rows + row];
   }
 
   /** Copies the start and length of every row of a column. */
   public void copySpans(int column, int[] starts, int[] lengths) {
     frame.wordsAt(HEADER_WORDS + 2 * rows * column).get(starts, 0, rows).get(lengths, 0, rows);
+  }
+
+  /** One bulk copy costs less than reading the direct buffer word by word. */
+  private int[] spans() {
+    if (!hasSpans) {
+      if (!Frame.suits(spans.length, spanWords)) {
+        spans = new int[Frame.capacityFor(spanWords)];
+      }
+      frame.wordsAt(HEADER_WORDS).get(spans, 0, spanWords);
+      hasSpans = true;
+    }
+    return spans;
   }
 }

@@ -88,8 +88,10 @@ public final class Texts {
   }
 
   void writeTo(Frame frame) {
-    frame.wordsAt(0).put(offsets, 0, count + 1);
-    frame.bytesAt(Integer.BYTES * (count + 1)).put(staged, 0, stagedSize);
+    frame.putWords(offsets, count + 1);
+    if (stagedSize > 0) {
+      frame.bytesAt(Integer.BYTES * (count + 1)).put(staged, 0, stagedSize);
+    }
     if (runEnd > runStart) {
       frame.bytesAt(Integer.BYTES * (count + 1) + stagedSize).put(run, runStart, runEnd - runStart);
     }
