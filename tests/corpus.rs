@@ -97,7 +97,7 @@ fn every_function_with_a_value_has_an_example() {
 }
 
 #[test]
-fn integers_and_dates_mean_their_text() {
+fn integers_dates_and_spans_mean_their_text() {
     let mut identity = bind("mask_text", &[]);
     let mut spelt = |cells, validity| {
         let output = identity.evaluate(Batch { cells, validity }).unwrap();
@@ -105,6 +105,10 @@ fn integers_and_dates_mean_their_text() {
     };
     let integers = spelt(Cells::Integers(&[0, 7, i64::MIN, 13428282152]), Some(&[0b1101]));
     assert_eq!(integers, json!(["0", null, "-9223372036854775808", "134****2152"]));
+    let data = &[&b"abcdef"[..], &[b'.'; 100]].concat();
+    let spans =
+        spelt(Cells::Spans { data, spans: &[[4, 2], [0, 0], [0, 70], [4, 2], [104, 2]] }, None);
+    assert_eq!(spans, json!(["ef", "", format!("abcdef{}", ".".repeat(64)), "ef", ".."]));
     let dates = spelt(Cells::Dates(&[0, -1, 11016, -719162, 2932896, i32::MAX]), None);
     let expected =
         ["1970-01-01", "1969-12-31", "2000-02-29", "0001-01-01", "9999-12-31", "????-??-??"];

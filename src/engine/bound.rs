@@ -56,17 +56,14 @@ impl Bound {
     }
 
     pub fn evaluate(&mut self, batch: Batch<'_>) -> Result<&Output> {
-        if let Cells::Text(values) = batch.cells {
-            if batch.validity.is_none() {
-                return self.evaluate_values(values);
-            }
-            check_size(values)?;
+        if let (Cells::Text(values), None) = (batch.cells, batch.validity) {
+            return self.evaluate_values(values);
         }
         self.present.clear();
         self.spelled.clear();
         batch.find_present(&mut self.present)?;
-        batch.spell(&self.present, &mut self.spelled);
-        run(self.kernel.as_mut(), self.spelled.values(), &mut self.output)?;
+        batch.spell(&self.present, &mut self.spelled)?;
+        run(self.kernel.as_mut(), self.spelled.padded_values(), &mut self.output)?;
         let rows = batch.rows();
         if self.present.len() < rows {
             if self.is_table {
@@ -101,14 +98,15 @@ fn check_size(values: Values<'_>) -> Result<()> {
 
 #[cold]
 fn check_large(values: Values<'_>) -> Result<()> {
-    let over = |what, limit: usize| {
-        Err(Error::input(format!("a {what} is over the limit of {} MiB", limit >> 20)))
-    };
     if values.iter().any(|value| value.len() > MAX_VALUE_BYTES) {
-        return over("value", MAX_VALUE_BYTES);
+        return Err(over_limit("value", MAX_VALUE_BYTES));
     }
     if values.bytes().len() > MAX_BATCH_BYTES {
-        return over("batch", MAX_BATCH_BYTES);
+        return Err(over_limit("batch", MAX_BATCH_BYTES));
     }
     Ok(())
+}
+
+pub(super) fn over_limit(what: &str, limit: usize) -> Error {
+    Error::input(format!("a {what} is over the limit of {} MiB", limit >> 20))
 }

@@ -97,6 +97,14 @@ impl Column {
         Values::from_parts(&self.data, &self.offsets)
     }
 
+    /// The same, with bytes after the last value, so that a kernel can read whole vectors there
+    /// too. The column must be cleared before it is added to.
+    #[inline]
+    pub(crate) fn padded_values(&mut self) -> Values<'_> {
+        self.data.extend_from_slice(&[0; 128]);
+        self.values()
+    }
+
     /// The bytes, offsets and NULL rows, for a kernel that fills a whole batch its own way.
     /// It must leave the last offset at the end of the bytes.
     #[inline]

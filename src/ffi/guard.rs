@@ -3,6 +3,7 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
+use crate::engine::{Batch, Cells};
 use crate::{Error, Result};
 
 /// Why an entry point failed.
@@ -48,5 +49,18 @@ pub fn inject_fault(entry: &str, text: &[u8]) {
     if cfg!(feature = "fault-injection") {
         let asked = memchr::memmem::find(text, format!("panic-in-{entry}").as_bytes()).is_some();
         assert!(!asked, "{}", String::from_utf8_lossy(text));
+    }
+}
+
+#[inline(always)]
+pub fn inject_fault_in(batch: Batch<'_>) {
+    match batch.cells {
+        Cells::Text(values) => inject_fault("evaluate", values.bytes()),
+        Cells::Spans { data, spans } if cfg!(feature = "fault-injection") => {
+            for &[start, length] in spans {
+                inject_fault("evaluate", &data[start as usize..][..length as usize]);
+            }
+        }
+        _ => {}
     }
 }

@@ -18,8 +18,7 @@ use self::types::{
     HM_ERROR_CALL, HM_ERROR_INPUT, HM_ERROR_INTERNAL, HM_ERROR_SETUP, HM_OK, hm_column, hm_result,
     hm_site,
 };
-use super::guard::{Fault, guarded, hide_panic_messages, inject_fault};
-use crate::engine::Cells;
+use super::guard::{Fault, guarded, hide_panic_messages, inject_fault, inject_fault_in};
 use crate::{ErrorKind, Result, functions};
 
 thread_local! {
@@ -84,9 +83,7 @@ pub unsafe extern "C" fn hm_evaluate(
         if result.is_null() {
             return Err(borrow::null("result"));
         }
-        if let Cells::Text(values) = batch.cells {
-            inject_fault("evaluate", values.bytes());
-        }
+        inject_fault_in(batch);
         result.write(call.evaluate(batch)?);
         Ok(())
     })

@@ -10,8 +10,8 @@ use jni::objects::{JByteBuffer, JClass, JObject};
 use jni::sys::{jboolean, jint, jlong};
 
 use super::{entry, frame, handles};
-use crate::engine::{Cells, Values};
-use crate::ffi::guard::inject_fault;
+use crate::engine::Values;
+use crate::ffi::guard::{inject_fault, inject_fault_in};
 
 pub extern "system" fn address(mut env: JNIEnv, _: JClass, buffer: JByteBuffer) -> jlong {
     entry(&mut env, |env| Ok(env.get_direct_buffer_address(&buffer)?.expose_provenance() as jlong))
@@ -54,9 +54,7 @@ pub extern "system" fn batch(
         let (bound, input, output) =
             unsafe { (handles::borrow(handle)?, buffer(input, size), buffer(output, capacity)) };
         let batch = frame::read(kind, rows.max(0) as usize, input)?;
-        if let Cells::Text(values) = batch.cells {
-            inject_fault("evaluate", values.bytes());
-        }
+        inject_fault_in(batch);
         frame::write(bound.evaluate(batch)?, output)
     })
 }

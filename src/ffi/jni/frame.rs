@@ -3,6 +3,7 @@
 //! Java leaves NULLs out of the input. Numbers are in the machine's byte order.
 //!
 //! - Text in: `rows + 1` offsets, then the bytes. Integers and dates in: the numbers.
+//! - Spans in: each row's start and length, then the bytes.
 //! - Out: the header (rows, columns, row offsets, NULLs, skipped inputs, bytes); each column's
 //!   starts, then its lengths, with -1 for NULL; a table function's row offsets; the bytes.
 //!   Starts and lengths are what Hive's vectors hold, so Java can copy them in bulk.
@@ -13,6 +14,7 @@ use crate::{Error, Result};
 const TEXT: i32 = 0;
 const INTEGERS: i32 = 1;
 const DATES: i32 = 2;
+const SPANS: i32 = 3;
 const HEADER_WORDS: usize = 6;
 
 #[inline]
@@ -24,6 +26,10 @@ pub fn read(kind: i32, rows: usize, frame: &[u8]) -> Result<Batch<'_>> {
         }
         INTEGERS => Cells::Integers(split_numbers(frame, rows)?.0),
         DATES => Cells::Dates(split_numbers(frame, rows)?.0),
+        SPANS => {
+            let (spans, data) = split_numbers(frame, rows)?;
+            Cells::Spans { data, spans }
+        }
         _ => return Err(malformed()),
     };
     Ok(Batch { cells, validity: None })

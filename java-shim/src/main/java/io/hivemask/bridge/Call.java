@@ -13,6 +13,7 @@ public final class Call implements AutoCloseable {
   private static final int TEXT = 0;
   private static final int INTEGERS = 1;
   private static final int DATES = 2;
+  private static final int SPANS = 3;
 
   private final Result result = new Result();
   private Thread owner = Thread.currentThread();
@@ -90,6 +91,11 @@ public final class Call implements AutoCloseable {
     values.writeTo(fitInput(values.frameSize()));
     values.clear();
     return finish(TEXT, rows);
+  }
+
+  public Result evaluate(Spans values) {
+    values.writeTo(fitInput(values.frameSize()));
+    return finish(SPANS, values.count());
   }
 
   public Result evaluateIntegers(long[] values, int rows) {

@@ -2,6 +2,7 @@ package io.hivemask.hive;
 
 import io.hivemask.bridge.Call;
 import io.hivemask.bridge.Result;
+import io.hivemask.bridge.Spans;
 import io.hivemask.bridge.Texts;
 import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
@@ -21,6 +22,7 @@ final class ColumnEvaluator {
   private final LiveRows live = new LiveRows();
   private final ResultWriter writer = new ResultWriter();
   private final Texts texts = new Texts();
+  private final Spans spans = new Spans();
   private long[] integers = {};
   private int[] dates = {};
   private VectorExtractRow extractor;
@@ -63,19 +65,26 @@ final class ColumnEvaluator {
   }
 
   private void evaluateBytes(BytesColumnVector input, ColumnVector output) {
+    if (live.isDense && texts.setIfOneRun(input.vector, input.start, input.length, live.count)) {
+      writer.write(call.evaluate(texts), live, 0, output);
+    } else if (spans.set(input.vector, input.start, input.length, live.rows, live.count)) {
+      writer.write(call.evaluate(spans), live, 0, output);
+    } else {
+      gatherOneByOne(input, output);
+    }
+  }
+
+  private void gatherOneByOne(BytesColumnVector input, ColumnVector output) {
     int written = 0;
-    if (!live.isDense || !texts.setIfOneRun(input.vector, input.start, input.length, live.count)) {
-      int[] rows = live.rows;
-      for (int i = 0; i < live.count; i++) {
-        int row = rows[i];
-        if (!texts.hasRoomFor(input.length[row])) {
-          Result part = call.evaluate(texts);
-          writer.write(part, live, written, output);
-          part.releaseBytes();
-          written = i;
-        }
-        texts.add(input.vector[row], input.start[row], input.length[row]);
+    for (int i = 0; i < live.count; i++) {
+      int row = live.rows[i];
+      if (!texts.hasRoomFor(input.length[row])) {
+        Result part = call.evaluate(texts);
+        writer.write(part, live, written, output);
+        part.releaseBytes();
+        written = i;
       }
+      texts.add(input.vector[row], input.start[row], input.length[row]);
     }
     writer.write(call.evaluate(texts), live, written, output);
   }

@@ -50,8 +50,8 @@ final class LiveRows {
       boolean isNull = inputIsNull[row];
       outputIsNull[row] = isNull;
       kept[keptCount] = row;
-      // No branch: where NULLs fall cannot be predicted.
-      keptCount += 1 - Boolean.compare(isNull, false);
+      // The JIT makes this arithmetic, not a branch: where NULLs fall cannot be predicted.
+      keptCount += isNull ? 0 : 1;
     }
     rows = kept;
     count = keptCount;
