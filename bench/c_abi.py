@@ -20,7 +20,9 @@ def lines(result: Result) -> list[str | None]:
     """The rows as the Java harness writes them."""
 
     def spelled(column: Column) -> list[str]:
-        words = {None: "\\N", **({b"\0": "false", b"\1": "true"} if column.kind == BOOLEAN else {})}
+        words: dict[bytes | None, str] = {None: "\\N"}
+        if column.kind == BOOLEAN:
+            words.update({b"\0": "false", b"\1": "true"})
         return [words.get(value) or (value or b"").decode() for value in column.values()]
 
     rows = map("\t".join, zip(*map(spelled, result.columns[: result.column_count])))

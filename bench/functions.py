@@ -19,11 +19,15 @@ def ours(workload: Workload, mode: str) -> dict[str, object]:
     return {"mode": mode, "className": java_class, "options": list(workload.options)}
 
 
-def race(run: Run, timer: jvm.Timer, workload: Workload, modes: Sequence[str], **job: object) -> tuple[list[float], list[float]]:
+def race(
+    run: Run, timer: jvm.Timer, workload: Workload, modes: Sequence[str], **job: object
+) -> tuple[list[float], list[float]]:
     """Times hivemask in each mode, then each peer, and checks all their answers."""
     values = workload.values()
     contenders = [ours(workload, mode) for mode in modes]
-    contenders += [{"mode": "row", "className": p.java_class, "options": p.options} for p in workload.peers]
+    contenders += [
+        {"mode": "row", "className": p.java_class, "options": p.options} for p in workload.peers
+    ]
     file = inputs.write_lines(run.folder / "values", values)
     times = timer({**workload.shape, **job, "file": str(file), "contenders": contenders})
 
@@ -59,7 +63,9 @@ def in_hive(run: Run, timer: jvm.Timer, workload: Workload) -> list[str]:
 
 def usual(run: Run) -> None:
     """Every function on its usual input."""
-    table = run.table(f"Every function ({UNIT})", "Work", "Fastest peer", "Hive by batch", "Hive by row", "C ABI")
+    table = run.table(
+        f"Every function ({UNIT})", "Work", "Fastest peer", "Hive by batch", "Hive by row", "C ABI"
+    )
     with jvm.timer(run.folder) as timer:
         for workload in (w for w in workloads.USUAL if run.wants(w.name)):
             cells = in_hive(run, timer, workload)
@@ -70,7 +76,9 @@ def usual(run: Run) -> None:
 
 def varied(run: Run) -> None:
     """Other inputs and column shapes."""
-    table = run.table(f"Other inputs ({UNIT})", "Work", "Fastest peer", "Hive by batch", "Hive by row")
+    table = run.table(
+        f"Other inputs ({UNIT})", "Work", "Fastest peer", "Hive by batch", "Hive by row"
+    )
     wanted = [workload for workload in workloads.varied() if run.wants(workload.name)]
     for simd in sorted({str(workload.shape.get("simd", "")) for workload in wanted}):
         with jvm.timer(run.folder, simd) as timer:
@@ -80,7 +88,13 @@ def varied(run: Run) -> None:
 
 def floor(run: Run) -> None:
     """Byte-level Java that does one job and nothing else, and the empty call."""
-    table = run.table(f"Against tuned Java, and the floor ({UNIT})", "Work", "Peer", "Hive by batch", "Hive by row")
+    table = run.table(
+        f"Against tuned Java, and the floor ({UNIT})",
+        "Work",
+        "Peer",
+        "Hive by batch",
+        "Hive by row",
+    )
     mask = [Peer("tuned Java, by batch", "peers.TunedMask")]
     lookup = [Peer("tuned Java, by batch", "peers.TunedLookup", [workloads.DATABASE])]
     tuned = [
@@ -92,7 +106,11 @@ def floor(run: Run) -> None:
         for workload in tuned:
             table.add(*in_hive(run, timer, replace(workload, targets=(1, None))))
         empty = Workload("idcard_gender", "", lambda _: "", [], oracle=lambda _: None)
-        table.add("The empty call: nothing in, NULL out", "", *map(figure, race(run, timer, empty, ["batch", "row"])[0]))
+        table.add(
+            "The empty call: nothing in, NULL out",
+            "",
+            *map(figure, race(run, timer, empty, ["batch", "row"])[0]),
+        )
 
 
 def scaling(run: Run) -> None:

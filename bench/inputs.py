@@ -18,15 +18,27 @@ Maker = Callable[[random.Random], Optional[str]]
 
 SURNAMES = "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗"
 GIVEN = "伟芳娜敏静丽强磊军洋勇艳杰娟涛明超秀霞平"
-DISTRICTS = (
-    "上海市普陀区 北京市海淀区 广东省深圳市南山区 浙江省杭州市西湖区 四川省成都市武侯区 "
-    "河北省石家庄市长安区 云南省保山市隆阳区 江苏省苏州市昆山市 湖北省武汉市洪山区"
-).split()
+DISTRICTS = [
+    "上海市普陀区",
+    "北京市海淀区",
+    "广东省深圳市南山区",
+    "浙江省杭州市西湖区",
+    "四川省成都市武侯区",
+    "河北省石家庄市长安区",
+    "云南省保山市隆阳区",
+    "江苏省苏州市昆山市",
+    "湖北省武汉市洪山区",
+]
 REGIONS = ("110105", "310107", "440305", "330106", "510107", "130102", "530502")
-PHRASES = (
-    "客户反馈订单未到货，|请尽快处理并回电。|已核实收货地址，|status=pending retry=3 |"
-    "退款金额 128.50 元，|created 2024-05-22 10:31:07 |用户要求修改发票抬头。"
-).split("|")
+PHRASES = [
+    "客户反馈订单未到货，",
+    "请尽快处理并回电。",
+    "已核实收货地址，",
+    "status=pending retry=3 ",
+    "退款金额 128.50 元，",
+    "created 2024-05-22 10:31:07 ",
+    "用户要求修改发票抬头。",
+]
 
 
 def digits(rng: random.Random, count: int) -> str:
@@ -126,8 +138,10 @@ def prose(rng: random.Random, phrases: int = 4) -> str:
 
 def ticket(rng: random.Random, sentences: int = 1) -> str:
     """Two in three sentences hold something to mask."""
-    makers = [phone, phone, email, idcard, lambda _: "", lambda _: ""]
-    return "".join(f"{prose(rng, 2)}：{rng.choice(makers)(rng)}，{prose(rng, 1)}" for _ in range(sentences))
+    makers: list[Maker] = [phone, phone, email, idcard, lambda _: "", lambda _: ""]
+    return "".join(
+        f"{prose(rng, 2)}：{rng.choice(makers)(rng)}，{prose(rng, 1)}" for _ in range(sentences)
+    )
 
 
 def as_json(document: object) -> str:

@@ -39,12 +39,14 @@ def home(folder: Path) -> Path:
     return folder / "home"
 
 
-def command(folder: Path, main: str, *arguments: str) -> Sequence[str | os.PathLike[str]]:
+def command(folder: Path, main: str, *arguments: str) -> Sequence[str | Path]:
     conf = folder / "conf"
     lab.write_site(conf / "hive-site.xml", {"hivemask.home": str(home(folder))})
     lab.write_logging(conf, "OFF")
     classpath = [conf, lab.JAR, *peers(), *lab.STACKS["4.0"].classpath()]
-    return lab.jdk().command(main, classpath, *arguments, flags=["-Xms2g", "-Xmx2g", "-XX:+AlwaysPreTouch"], cheap=False)
+    return lab.jdk().command(
+        main, classpath, *arguments, flags=["-Xms2g", "-Xmx2g", "-XX:+AlwaysPreTouch"], cheap=False
+    )
 
 
 @contextlib.contextmanager
@@ -55,7 +57,9 @@ def timer(folder: Path, simd: str = "") -> Iterator[Timer]:
     """
     environment = {**os.environ, "HIVEMASK_SIMD": simd} if simd else None
     pipe = subprocess.PIPE
-    with subprocess.Popen(command(folder, "harness.Race"), stdin=pipe, stdout=pipe, env=environment) as java:
+    with subprocess.Popen(
+        command(folder, "harness.Race"), stdin=pipe, stdout=pipe, env=environment
+    ) as java:
 
         def time(job: dict[str, object]) -> list[float]:
             assert java.stdin and java.stdout

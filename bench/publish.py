@@ -29,9 +29,12 @@ def chart(ratios: dict[str, tuple[float, float]]) -> str:
     height = 60 + step * len(ratios)
     parts = [
         f'<rect width="760" height="{height}" fill="#fff"/>',
-        '<text x="10" y="22" font-weight="bold">Times faster than the fastest peer (log scale)</text>',
+        '<text x="10" y="22" font-weight="bold">Times faster than the best peer, log scale</text>',
     ]
-    for x, colour, label in ((470, BATCH_COLOUR, "Hive by batch"), (610, ROW_COLOUR, "Hive by row")):
+    for x, colour, label in (
+        (470, BATCH_COLOUR, "Hive by batch"),
+        (610, ROW_COLOUR, "Hive by row"),
+    ):
         parts.append(f'<rect x="{x}" y="11" width="13" height="13" fill="{colour}"/>')
         parts.append(f'<text x="{x + 18}" y="22">{label}</text>')
     for index, (names, pair) in enumerate(ratios.items()):

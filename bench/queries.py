@@ -15,7 +15,12 @@ COPIED_ROWS = 1_000_000
 HEADER = ("Job", "hivemask", "Built-ins and the official searcher", "No function")
 
 PLAIN = ["phone", "address", "idcard", "ip"]
-OURS = ["replace_sensitive(phone)", "cut_sensitive(address)", "md5_sensitive(idcard)", "ip2region(ip)"]
+OURS = [
+    "replace_sensitive(phone)",
+    "cut_sensitive(address)",
+    "md5_sensitive(idcard)",
+    "ip2region(ip)",
+]
 SEARCH = f"searcher(ip, 'all', {lab.literal(workloads.DATABASE)})"
 
 
@@ -42,7 +47,9 @@ def race_scans(sql: Session, masks: list[str]) -> list[float]:
 def hive(run: Run) -> None:
     """A query and a table copy."""
     settings = {"hive.query.results.cache.enabled": False, "hive.compute.query.using.stats": False}
-    server = lab.HiveServer("4.0", run.folder / "hive", settings=settings, classpath=jvm.peers(), cheap=False)
+    server = lab.HiveServer(
+        "4.0", run.folder / "hive", settings=settings, classpath=jvm.peers(), cheap=False
+    )
     with server, server.connect() as sql:
         sql.register()
         if run.wants("query"):
@@ -55,18 +62,31 @@ def query(run: Run, sql: Session) -> None:
     table = run.table("Two masks, an MD5 and an IP lookup in HiveServer2", *HEADER)
     ours, peer, plain = race_scans(sql, ["mask_last_n(phone)", "mask_last_n(address)"])
     require("VectorUDFAdaptor(" not in sql.plan(scan(OURS)), "the query is not vectorized")
-    table.add(f"{ROWS:,} ORC rows", f"{figure(ours)} s", f"{figure(peer)} s: {ratio(ours, peer, 3.5)}", f"{figure(plain)} s: {at_most(ours / plain, 1.2)}")
+    table.add(
+        f"{ROWS:,} ORC rows",
+        f"{figure(ours)} s",
+        f"{figure(peer)} s: {ratio(ours, peer, 3.5)}",
+        f"{figure(plain)} s: {at_most(ours / plain, 1.2)}",
+    )
     tables.load(sql, "tenth", tables.people(ROWS // 10))
     (tenth,) = tables.best_seconds(sql, [scan(OURS, "tenth")])
-    table.add("A tenth of the rows", f"{figure(tenth)} s; all take {at_most(ours / tenth, 11)}", "", "")
+    table.add(
+        "A tenth of the rows", f"{figure(tenth)} s; all take {at_most(ours / tenth, 11)}", "", ""
+    )
 
 
 def copy(run: Run, server: lab.HiveServer, sql: Session) -> None:
     table = run.table(f"Copying {COPIED_ROWS:,} rows of five columns", "Job", "Time")
     tables.load(sql, "source", tables.people(COPIED_ROWS))
-    rules = dict(zip(["name", *PLAIN], "mask_name replace_sensitive cut_sensitive idcards_sensitive ip2region".split()))
+    rules = {
+        "name": "mask_name",
+        "phone": "replace_sensitive",
+        "address": "cut_sensitive",
+        "idcard": "idcards_sensitive",
+        "ip": "ip2region",
+    }
     masks = ", ".join(f"{function}({column})" for column, function in rules.items())
-    command = [lab.PROGRAM, "copy", "default.source", "default.masked", "--url", server.url]
+    command = [str(lab.PROGRAM), "copy", "default.source", "default.masked", "--url", server.url]
     command += ["--rules", ",".join(map("=".join, rules.items()))]
     command += ["--classpath", os.pathsep.join(map(str, server.client_classpath()))]
     started = time.perf_counter()
@@ -75,10 +95,14 @@ def copy(run: Run, server: lab.HiveServer, sql: Session) -> None:
     checksum = "SELECT count(*), sum(hash({})) FROM {}".format
     copied = sql.query(checksum(", ".join(rules), "masked"))
     require(copied == sql.query(checksum(masks, "source")), "the copy")
-    table.add("`hivemask copy`, from start to exit", verdict(f"{figure(seconds)} s", seconds < 20, "20 s"))
+    table.add(
+        "`hivemask copy`, from start to exit", verdict(f"{figure(seconds)} s", seconds < 20, "20 s")
+    )
 
     sql.execute(f"CREATE TABLE written ({tables.COLUMNS}) STORED AS ORC")
     write = "INSERT OVERWRITE TABLE written SELECT {} FROM {}".format
     ours, plain = tables.best_seconds(sql, [write(masks, "source"), write("*", "masked")], 3)
     table.add("Its writing query", f"{figure(ours)} s")
-    table.add("Writing the same rows already masked", f"{figure(plain)} s: {at_most(ours / plain, 1.2)}")
+    table.add(
+        "Writing the same rows already masked", f"{figure(plain)} s: {at_most(ours / plain, 1.2)}"
+    )

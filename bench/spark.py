@@ -11,9 +11,12 @@ from tests import lab
 from tests.lab.spark import SPARKS, start_spark
 from tests.lab.sql import Session
 
-
 # What Spark's users call in place of Hive's own functions.
-SPARKS_OWN = {workloads.HIVE_MD5.label: "md5", workloads.MASK_HASH.label: "sha2", workloads.LAST_N.label: "mask"}
+SPARKS_OWN = {
+    workloads.HIVE_MD5.label: "md5",
+    workloads.MASK_HASH.label: "sha2",
+    workloads.LAST_N.label: "mask",
+}
 
 
 def spark(run: Run) -> None:
@@ -32,7 +35,12 @@ def spark(run: Run) -> None:
         if run.wants("query"):
             table = run.table(f"The same query in Spark {version}", *HEADER)
             ours, peer, plain = race_scans(sql, ["mask(phone)", "mask(address)"])
-            table.add(f"{ROWS:,} ORC rows", f"{figure(ours)} s", f"{figure(peer)} s: {ratio(ours, peer, 2)}", f"{figure(plain)} s")
+            table.add(
+                f"{ROWS:,} ORC rows",
+                f"{figure(ours)} s",
+                f"{figure(peer)} s: {ratio(ours, peer, 2)}",
+                f"{figure(plain)} s",
+            )
         each_in_spark(run, sql)
 
 
@@ -55,15 +63,33 @@ def each_in_spark(run: Run, sql: Session) -> None:
                 sql.execute(f"CREATE TEMPORARY FUNCTION {name} AS '{peer.java_class}'")
             calls.append("sha2(v, 256)" if name == "sha2" else _call(name, peer.options))
         is_table = lab.registry()[workload.function]["returns"] == "table"
-        total = "SELECT sum(hash(t.*)) FROM input LATERAL VIEW {} t" if is_table else "SELECT sum(hash(string({}))) FROM input"
+        total = (
+            "SELECT sum(hash(t.*)) FROM input LATERAL VIEW {} t"
+            if is_table
+            else "SELECT sum(hash(string({}))) FROM input"
+        )
         queries = [total.format(call) for call in calls]
         witnesses = [query for query, peer in zip(queries[1:], workload.peers) if peer.agrees]
         if workload.oracle:
-            sample = dict(sql.query(f"SELECT value, {calls[0].replace('(v', '(value')} FROM text.`{folder}`"))
-            require(sample == {v: workload.oracle(v or "") for v in values}, f"{workload.name} in Spark")
-        require(len({sql.value(q) for q in [queries[0], *witnesses]}) == 1, f"{workload.name} in Spark")
-        ours, *peers = (s * 1e9 / repeats / len(values) for s in tables.best_seconds(sql, queries, 2))
-        labels = [f"Spark `{SPARKS_OWN[p.label]}`" if p.label in SPARKS_OWN else p.label for p in workload.peers]
+            sample = {
+                row[0]: row[1]
+                for row in sql.query(
+                    f"SELECT value, {calls[0].replace('(v', '(value')} FROM text.`{folder}`"
+                )
+            }
+            require(
+                sample == {v: workload.oracle(v or "") for v in values}, f"{workload.name} in Spark"
+            )
+        require(
+            len({sql.value(q) for q in [queries[0], *witnesses]}) == 1, f"{workload.name} in Spark"
+        )
+        ours, *peers = (
+            s * 1e9 / repeats / len(values) for s in tables.best_seconds(sql, queries, 2)
+        )
+        labels = [
+            f"Spark `{SPARKS_OWN[p.label]}`" if p.label in SPARKS_OWN else p.label
+            for p in workload.peers
+        ]
         best, label = min(zip(peers, labels))
         table.add(workload.name, f"{label}: {figure(best)}", timed(ours, best))
 

@@ -17,8 +17,13 @@ def start_up(run: Run) -> None:
     """The best of three new JVMs. A later bind counts compiling, binding and reading the key."""
     table = run.table("Starting up", "Function", "First call in a new JVM", "A later bind and call")
     for function, value in CALLS.items():
-        command = jvm.command(run.folder, "harness.FirstCall", lab.registry()[function]["class"], value)
+        command = jvm.command(
+            run.folder, "harness.FirstCall", lab.registry()[function]["class"], value
+        )
         tries = [map(float, lab.run(command).split()) for _ in range(3)]
         first, later = map(min, zip(*tries))
-        cells = (verdict(f"{figure(ms)} ms", ms < most, f"{most} ms") for ms, most in ((first, 200), (later, 1)))
+        cells = (
+            verdict(f"{figure(ms)} ms", ms < most, f"{most} ms")
+            for ms, most in ((first, 200), (later, 1))
+        )
         table.add(f"`{function}`", *cells)

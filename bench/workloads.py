@@ -70,6 +70,15 @@ HIVE_MD5 = Peer("Hive `md5`", f"{HIVE}.UDFMd5")
 MASK_HASH = Peer("Hive `mask_hash`", f"{HIVE}.generic.GenericUDFMaskHash", agrees=False)
 REGEXPS = Peer("chained `regexp_replace`", "peers.RegexpChain")
 MASK_TARGETS = (10, 3)
+PROVINCES = {
+    "11": "北京市",
+    "13": "河北省",
+    "31": "上海市",
+    "33": "浙江省",
+    "44": "广东省",
+    "51": "四川省",
+    "53": "云南省",
+}
 
 
 def hutool(method: str, *, agrees: bool = True) -> Peer:
@@ -84,7 +93,9 @@ def searcher(field: str, database: str = DATABASE) -> Peer:
     return Peer("official searcher", "peers.OfficialSearcher", [field, database])
 
 
-def mask(function: str, label: str, maker: Maker, peer: Peer, oracle: Callable[[str], str] | None = None) -> Workload:
+def mask(
+    function: str, label: str, maker: Maker, peer: Peer, oracle: Callable[[str], str] | None = None
+) -> Workload:
     return Workload(function, label, maker, [peer, LAST_N], MASK_TARGETS, oracle=oracle)
 
 
@@ -114,10 +125,28 @@ MD5 = Workload("md5_sensitive", "IDs", inputs.idcard, [HIVE_MD5], (8, 1.1))
 PSEUDONYM = Workload("pseudonym", "phones", inputs.phone, [MASK_HASH], (4, 1), oracle=_pseudonym)
 ID_TOKENS = Workload("idcards_sensitive", "IDs", inputs.idcard, [castle("id", "idcard")], (50, 10))
 # Enough addresses that the index cannot stay in the CPU's nearest caches.
-REGIONS = Workload("ip2region", "uniform IPv4", inputs.ipv4, [searcher("all")], (15, 5), count=256 * 1024)
+REGIONS = Workload(
+    "ip2region", "uniform IPv4", inputs.ipv4, [searcher("all")], (15, 5), count=256 * 1024
+)
 TEXT = Workload("mask_text", "tickets", inputs.ticket, [REGEXPS], (10, 8), count=8192)
-EXPLODE = Workload("json_explode", "5 members", lambda rng: inputs.exam(rng, 5), _json("Explode", "useranswer", "score"), (None, 3), ["useranswer", "score"], count=4096)
-MASK_JSON = Workload("mask_json", "small orders", lambda rng: inputs.as_json(inputs.order(rng)), _json("Mask"), (3, 3), ["tel=mask_phone,name=mask_name"], count=8192)
+EXPLODE = Workload(
+    "json_explode",
+    "5 members",
+    lambda rng: inputs.exam(rng, 5),
+    _json("Explode", "useranswer", "score"),
+    (None, 3),
+    ["useranswer", "score"],
+    count=4096,
+)
+MASK_JSON = Workload(
+    "mask_json",
+    "small orders",
+    lambda rng: inputs.as_json(inputs.order(rng)),
+    _json("Mask"),
+    (3, 3),
+    ["tel=mask_phone,name=mask_name"],
+    count=8192,
+)
 
 # Every function once, on its usual input. These go through every interface.
 USUAL = [
@@ -130,10 +159,21 @@ USUAL = [
     mask("mask_email", "emails", inputs.email, hutool("email")),
     mask("mask_address", "addresses", inputs.address, hutool("address", agrees=False), _address),
     mask("mask_plate", "plates", inputs.plate, hutool("plate")),
-    mask("mask_ip", "IPv4", inputs.ipv4, hutool("ip", agrees=False), lambda v: v.rsplit(".", 2)[0] + ".*.*"),
+    mask(
+        "mask_ip",
+        "IPv4",
+        inputs.ipv4,
+        hutool("ip", agrees=False),
+        lambda v: v.rsplit(".", 2)[0] + ".*.*",
+    ),
     replace(mask("mask_keep", "cards", inputs.card, hutool("card")), options=["6", "4"]),
     TEXT,
-    Workload("pii_kind", "mixed", inputs.one_of(inputs.phone, inputs.email, inputs.idcard, inputs.date), [Peer("Java regexes", "peers.RegexKinds")]),
+    Workload(
+        "pii_kind",
+        "mixed",
+        inputs.one_of(inputs.phone, inputs.email, inputs.idcard, inputs.date),
+        [Peer("Java regexes", "peers.RegexKinds")],
+    ),
     MD5,
     Workload("sm3", "IDs", inputs.idcard, [castle("sm3")]),
     PSEUDONYM,
@@ -142,16 +182,24 @@ USUAL = [
     ID_TOKENS,
     Workload("idcards_short_url", "IDs", inputs.idcard, [Peer("plain Java", "peers.ShortUrl")]),
     Workload("idcard_valid", "IDs", inputs.idcard, [hutool("valid")]),
-    Workload("idcard_province", "IDs", inputs.idcard, [hutool("province", agrees=False)], oracle=lambda v: PROVINCES[v[:2]]),
+    Workload(
+        "idcard_province",
+        "IDs",
+        inputs.idcard,
+        [hutool("province", agrees=False)],
+        oracle=lambda v: PROVINCES[v[:2]],
+    ),
     Workload("idcard_birthday", "IDs", inputs.idcard, [hutool("birthday")]),
     Workload("idcard_gender", "IDs", inputs.idcard, [hutool("gender")]),
     Workload("idcard_to18", "15-digit IDs", inputs.old_idcard, [hutool("to18")]),
     REGIONS,
-    *(replace(REGIONS, function=f"ip_{part}", peers=[searcher(part)]) for part in ("country", "province", "city", "isp", "record")),
+    *(
+        replace(REGIONS, function=f"ip_{part}", peers=[searcher(part)])
+        for part in ("country", "province", "city", "isp", "record")
+    ),
     EXPLODE,
     MASK_JSON,
 ]
-PROVINCES = dict(zip("11 31 44 33 51 13 53".split(), "北京市 上海市 广东省 浙江省 四川省 河北省 云南省".split()))
 
 # The README's chart.
 HEADLINE = [PHONES, MD5, PSEUDONYM, ID_TOKENS, REGIONS, TEXT, MASK_JSON]
@@ -179,7 +227,9 @@ def varied() -> list[Workload]:
         ANY_TEXT.on("mixed lengths and scripts", mixed),
         ANY_TEXT.on("1 KB of text", long_text, 2048),
         PHONES.shaped("BIGINT", type="bigint"),
-        replace(PHONES, function="mask_phone", peers=[LAST_N], oracle=lambda v: f"{v[:-9]}****{v[-5:]}").on("in groups", inputs.typed_phone),
+        replace(
+            PHONES, function="mask_phone", peers=[LAST_N], oracle=lambda v: f"{v[:-9]}****{v[-5:]}"
+        ).on("in groups", inputs.typed_phone),
         replace(MD5.shaped("held to AVX2", simd="avx2"), targets=(4, 1.1)),
         MD5.on("dates", inputs.date).shaped("DATE", type="date"),
         MD5.on("mixed lengths", inputs.one_of(mixed, mixed, inputs.ticket)),
@@ -187,9 +237,18 @@ def varied() -> list[Workload]:
         PSEUDONYM.on("mixed lengths and scripts", mixed),
         ID_TOKENS.on("15 and 18 digits", inputs.one_of(inputs.idcard, inputs.old_idcard)),
         REGIONS.on("skewed IPv4", inputs.skewed_ipv4),
-        replace(REGIONS.on("IPv6, a million ranges", inputs.ipv6), options=[ipv6], peers=[searcher("all", ipv6)], targets=(5, None)),
+        replace(
+            REGIONS.on("IPv6, a million ranges", inputs.ipv6),
+            options=[ipv6],
+            peers=[searcher("all", ipv6)],
+            targets=(5, None),
+        ),
         TEXT.on("10 KB tickets", functools.partial(inputs.ticket, sentences=100), 128),
         EXPLODE.on("2,000 members", lambda rng: inputs.exam(rng, 2000), 16),
-        MASK_JSON.on("100 KB of orders", lambda rng: inputs.as_json([inputs.order(rng) for _ in range(500)]), 16),
+        MASK_JSON.on(
+            "100 KB of orders",
+            lambda rng: inputs.as_json([inputs.order(rng) for _ in range(500)]),
+            16,
+        ),
         *shapes,
     ]

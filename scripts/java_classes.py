@@ -75,7 +75,8 @@ def batch_classes(function: Function) -> dict[str, str]:
             name=name,
             base=f"Batch{kind}",
             count=count,
-            parameters="".join(f", Object {name}" for name in options) + ", int output" * has_output,
+            parameters="".join(f", Object {name}" for name in options)
+            + ", int output" * has_output,
             output="output" if has_output else "-1",
             arguments="".join(f", {name}" for name in options),
         )

@@ -27,7 +27,8 @@ public final class FirstCall {
   private static double call(String className, String value) throws Exception {
     long started = System.nanoTime();
     Class<?> type = Class.forName(className);
-    ByRow call = new ByRow("string", type, Collections.emptyList(), Collections.singletonList(value));
+    ByRow call =
+        new ByRow("string", type, Collections.emptyList(), Collections.singletonList(value));
     if (call.answers().contains("\\N")) {
       throw new IllegalStateException(className + " gave NULL");
     }

@@ -9,7 +9,6 @@ import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -17,8 +16,8 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDTF;
 
 /**
  * Reads jobs and prints each contender's nanoseconds a value. Contenders take turns in short rounds
- * and each keeps its best, so a noisy machine treats them alike. That leaves out most of the
- * peers' garbage collection.
+ * and each keeps its best, so a noisy machine treats them alike. That leaves out most of the peers'
+ * garbage collection.
  */
 public final class Race {
   private static final long WARM_UP_NANOS = 400_000_000;

@@ -33,7 +33,13 @@ public final class OfficialSearcher extends StringUdf {
   /** For the layout country|area|province|city|isp. */
   static String format(String record) {
     String[] fields = record.replace(",", "").split("\\|", -1);
-    return known(fields[0]) + ',' + known(fields[2]) + ',' + known(fields[3]) + ',' + known(fields[4]);
+    return known(fields[0])
+        + ','
+        + known(fields[2])
+        + ','
+        + known(fields[3])
+        + ','
+        + known(fields[4]);
   }
 
   private static String known(String field) {

@@ -71,7 +71,8 @@ public final class Call implements AutoCloseable {
   /** Evaluates one value into {@link #row}, and returns its length, which is negative for NULL. */
   public int evaluate(byte[] bytes, int start, int length) {
     fitInput(length).bytesAt(0).put(bytes, start, length);
-    int size = evaluateRow(handle, length, input.address, input.capacity, output.address, output.capacity);
+    int size =
+        evaluateRow(handle, length, input.address, input.capacity, output.address, output.capacity);
     if (size >= 0) {
       if (!Frame.suits(row.length, size)) {
         row = new byte[Frame.capacityFor(size)];
@@ -119,7 +120,8 @@ public final class Call implements AutoCloseable {
 
   private Result finish(int kind, int rows) {
     int resultSize =
-        evaluateBatch(handle, kind, rows, input.address, input.capacity, output.address, output.capacity);
+        evaluateBatch(
+            handle, kind, rows, input.address, input.capacity, output.address, output.capacity);
     result.readFrom(fitOutput(resultSize, false));
     return result;
   }
