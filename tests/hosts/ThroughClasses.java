@@ -74,7 +74,8 @@ public final class ThroughClasses {
   }
 
   private static Object byBatch(ExprNodeGenericFuncDesc call, Text value) throws Exception {
-    FunctionRegistry.registerTemporaryUDF(call.getFuncText(), call.getGenericUDF().getClass());
+    GenericUDF function = call.getGenericUDF();
+    FunctionRegistry.registerTemporaryUDF(function.getUdfName(), function.getClass());
     VectorizationContext context = new VectorizationContext("t", COLUMN, CONF);
     context.setInitialTypeInfos(Arrays.asList(STRING));
     VectorExpression expression = context.getVectorExpression(call);
