@@ -134,7 +134,7 @@ def test_join(sql, hive, map_join):
         for other, _, card in [b for b in PEOPLE[:40] if b[1] == phone] or [(None, None, None)]
     )
     # MapReduce cannot vectorize a task that reads two tables.
-    runner = as_planned if (hive.version, map_join) == ("2.3", "false") else by_batch
+    runner = as_planned if (hive.engine, map_join) == ("mr", "false") else by_batch
     with sql.settings({"hive.auto.convert.join": map_join}):
         assert_rows(runner(sql, query), expected)
 

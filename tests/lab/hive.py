@@ -10,7 +10,7 @@ from pathlib import Path
 from .corpus import TEST_KEY, write_key
 from .java import Jdk, jdk
 from .process import LOOPBACK, Daemon, LabError, Word, free_port, is_listening
-from .settings import IN_ORDER, Settings, hive_settings, write_logging, write_site
+from .settings import Settings, hive_settings, write_logging, write_site
 from .sql import Connection
 from .stacks import STACKS
 
@@ -39,6 +39,8 @@ class HiveServer:
     ) -> None:
         self.version = version
         self.stack = STACKS[version]
+        # In one process, Tez 0.9 can lose a task's last events, and its query then never ends.
+        self.engine = "tez" if version == "4.0" else "mr"
         self.folder = folder.resolve()
         self.conf = self.folder / "conf"
         self.home = self.folder / "home"
@@ -123,9 +125,7 @@ class HiveServer:
         return jdk().command(main, classpath, *login, *arguments, flags=flags)
 
     def _write_files(self) -> None:
-        engine = "tez" if self.stack.tez else "mr"
-        order = IN_ORDER if self.version == "3.1" else {}
-        settings = {**hive_settings(self.folder, self.port, engine), **order, **self.settings}
+        settings = {**hive_settings(self.folder, self.port, self.engine), **self.settings}
         write_site(self.conf / "hive-site.xml", settings)
         # Hadoop's own classes never read hive-site.xml.
         hadoop = ("dfs.", "fs.", "hadoop.", "yarn.")

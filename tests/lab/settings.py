@@ -54,15 +54,6 @@ _BRISK: Settings = {
     "tez.task.get-task.sleep.interval-ms.max": 20,
 }
 
-# Local mode has one slot, and in Tez 0.9 a reducer that takes it early waits in it for ever.
-IN_ORDER: Settings = {
-    "tez.am.dag.scheduler.class": (
-        "org.apache.tez.dag.app.dag.impl.DAGSchedulerNaturalOrderControlled"
-    ),
-    "tez.shuffle-vertex-manager.max-src-fraction": 1,
-    "tez.shuffle-vertex-manager.min-src-fraction": 1,
-}
-
 
 def hive_settings(folder: Path, port: int, engine: str) -> dict[str, object]:
     """A server that keeps everything under `folder`. Statistics and the results cache stay on."""

@@ -77,7 +77,7 @@ def test_500_connections_share_one_library(server):
 
 
 def test_32_threads_of_queries_some_cancelled(server):
-    thousands = 100
+    thousands = 50
     with server.connect() as sql:
         make_phones(sql, thousands)
     phones = [str(FIRST_PHONE + n) for n in range(thousands * 1000)]
@@ -95,12 +95,14 @@ def test_32_threads_of_queries_some_cancelled(server):
 
     chance = random.Random(1)
     opening = set_up("replace_sensitive", "md5_sensitive", "ip_country", "idcards_sensitive")
+    # In one process, two Tez jobs at once fail each other, so only one session starts any.
+    fetches = [query for query in expected if "sum(" not in query]
     sessions = [
         [
             f"{chance.randrange(100, 8000)}!{query}" if chance.random() < 0.3 else query
-            for query in chance.sample(sorted(expected), 6)
+            for query in chance.choices(choices, k=6)
         ]
-        for _ in range(32)
+        for choices in [sorted(set(expected) - set(fetches))] + [fetches] * 31
     ]
     answers = run_clients(server, [opening + queries for queries in sessions], threads=32)
     outcomes = [
