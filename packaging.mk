@@ -60,9 +60,9 @@ tarball-%: $(PACKAGE)/hivemask.jar
 	mkdir -p $(RELEASE)
 	$(TAR) -czf $(RELEASE)/hivemask-$(VERSION)-linux-$*.tar.gz -C $(PACKAGE)/$* hivemask
 
-# The Rust tests, built as the release is and run on CentOS 7's own glibc.
+# The library's tests, built as the release is and run on CentOS 7's own glibc.
 test-qemu-%: $(TOOLCHAIN)/ready target/data/ip2region.xdb
-	$(call cross_cargo,$*) test --locked --release --target $(call triple,$*) --tests \
+	$(call cross_cargo,$*) test --locked --release --target $(call triple,$*) --no-default-features --tests \
 		--config 'target.$(call triple,$*).runner="$(QEMU_$*) -L $(call sysroot,$*) -E LD_LIBRARY_PATH=$(call sysroot,$*)/lib64"'
 
 $(TOOLCHAIN)/ready:

@@ -10,6 +10,7 @@ import subprocess
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Final
 
 from bench import flume, functions, inputs, jvm, workloads
 from bench.report import Run, figure, require, timed
@@ -43,7 +44,7 @@ def duckdb_seconds(statement: str, output: Path) -> float:
     """The statement alone, on the cores that filter gets."""
     import duckdb
 
-    with duckdb.connect(config={"threads": len(os.sched_getaffinity(0))}) as database:
+    with duckdb.connect(config={"threads": str(len(os.sched_getaffinity(0)))}) as database:
         return seconds(lambda: database.execute(statement), output)
 
 
@@ -51,7 +52,7 @@ def write_customers(file: Path, separator: str, is_quoted: bool) -> None:
     rng = random.Random(1)
     makers = [inputs.name, inputs.phone, inputs.idcard, inputs.address, inputs.email, inputs.date]
     with file.open("w", encoding="utf-8", newline="") as out:
-        quoting = csv.QUOTE_ALL if is_quoted else csv.QUOTE_NONE
+        quoting: Final = csv.QUOTE_ALL if is_quoted else csv.QUOTE_NONE
         writer = csv.writer(out, delimiter=separator, lineterminator="\n", quoting=quoting)
         writer.writerows([make(rng) for make in makers] for _ in range(DISTINCT_LINES))
     file.write_bytes(file.read_bytes() * (FILE_LINES // DISTINCT_LINES))
