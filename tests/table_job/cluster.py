@@ -65,7 +65,8 @@ class Site:
         self.raw, self.pub = f"raw_{tag}", f"pub_{tag}"
         self.env = {**environment(server), "HIVEMASK_FUNCTION_DB": f"functions_{tag}"}
         sql.execute(f"CREATE DATABASE {self.raw}", f"CREATE DATABASE {self.pub}")
-        self.folder = Path(sql.query(f"DESCRIBE DATABASE {self.pub}")[0][2].removeprefix("file:"))
+        warehouse = "warehouse" if server.version == "2.3" else "external"
+        self.folder = server.folder / warehouse / f"{self.pub}.db"
 
     def run(self, *arguments: object, code: int = 0) -> str:
         """Runs the program just as a user does."""
