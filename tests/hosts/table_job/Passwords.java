@@ -4,7 +4,7 @@ import org.apache.hive.service.auth.PasswdAuthenticationProvider;
 /** Asks one user for a password, and lets all others in. */
 public final class Passwords implements PasswdAuthenticationProvider {
   @Override
-  public void authenticate(String user, String password) throws AuthenticationException {
+  public void Authenticate(String user, String password) throws AuthenticationException {
     if (user.equals("guarded") && !password.equals("a b+%密")) {
       throw new AuthenticationException("wrong password");
     }
