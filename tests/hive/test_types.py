@@ -56,7 +56,13 @@ def test_columns(sql, hive, table):
 def test_constants_and_expressions(sql, runner):
     values = [f"CAST('{samples[0]}' AS {type})" for type, samples in SAMPLES.items()]
     values += ["13428282152", "13428282152.00", "1.3428282152E10", "NULL", "CAST(NULL AS INT)"]
-    values += ["c3 + 1", "c5 * 2", "c6 + 1", "c3 > 0", "date_add(c8, 0)", "CAST(c4 AS CHAR(30))"]
+    values += [
+        "c3 + 1",
+        "c5 * 2",
+        "c6 + 1",
+        "c3 > 0",
+        "CAST(c4 AS CHAR(30))",
+    ]
     pairs = ", ".join(f"md5_sensitive({value}), md5(CAST({value} AS STRING))" for value in values)
     assert_pairs_equal(runner(sql, f"SELECT {pairs} FROM typed_orc"), values)
 

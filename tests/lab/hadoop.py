@@ -58,6 +58,7 @@ class Hdfs:
         }
         write_site(conf / "core-site.xml", settings)
         write_site(conf / "yarn-site.xml", self._yarn)
+        write_site(conf / "capacity-scheduler.xml", self._yarn)
         write_logging(conf, self._log_level)
         ready.unlink(missing_ok=True)
         jars = maven.classpath(
@@ -139,11 +140,13 @@ def _yarn_settings() -> dict[str, object]:
     return {
         **{f"yarn.resourcemanager.{name}address": f"localhost:{free_port()}" for name in services},
         **{f"yarn.nodemanager.admin-env.{name}": to for name, to in task_environment.items()},
-        "hive.exec.submit.local.task.via.child": True,
         "hive.tez.java.opts": "-Xmx800m",
         "mapreduce.application.classpath": task_classpath,
         "mapreduce.framework.name": "yarn",
         "mapreduce.shuffle.port": 0,
+        # One container serves a session's every query.
+        "tez.am.container.idle.release-timeout-max.millis": 120_000,
+        "tez.am.container.idle.release-timeout-min.millis": 120_000,
         "tez.am.launch.cmd-opts": "-Xmx800m",
         "tez.local.mode": False,
         "tez.local.mode.without.network": False,
@@ -151,11 +154,12 @@ def _yarn_settings() -> dict[str, object]:
         "yarn.application.classpath": task_classpath,
         "yarn.minicluster.fixed.ports": True,
         "yarn.minicluster.use-rpc": True,
-        "yarn.minicluster.yarn.nodemanager.resource.memory-mb": 8192,
+        "yarn.minicluster.yarn.nodemanager.resource.memory-mb": 16384,
         "yarn.nodemanager.aux-services": "mapreduce_shuffle",
         "yarn.nodemanager.delete.debug-delay-sec": 36000,
         "yarn.nodemanager.disk-health-checker.enable": False,
         "yarn.scheduler.capacity.maximum-am-resource-percent": 1,
         "yarn.scheduler.capacity.root.default.capacity": 100,
+        "yarn.scheduler.capacity.root.default.user-limit-factor": 10,
         "yarn.scheduler.capacity.root.queues": "default",
     }
