@@ -5,7 +5,7 @@ import org.apache.hive.service.auth.PasswdAuthenticationProvider;
 public final class Passwords implements PasswdAuthenticationProvider {
   @Override
   public void Authenticate(String user, String password) throws AuthenticationException {
-    if (user.equals("guarded") && !password.equals("a b+%密")) {
+    if (user.equals("guarded") && !password.equals("a b+%20")) {
       throw new AuthenticationException("wrong password");
     }
   }

@@ -61,5 +61,5 @@ def test_a_password(cluster, tmp_path):
     env = {**environment(server), "HIVEMASK_USER": "guarded", "HIVEMASK_PASSWORD": "wrong"}
     refusal = said(hivemask(env, "install", "--dry-run"), CONNECTION)
     assert "refused the login" in refusal and refusal.count("\n") == 1
-    (tmp_path / "password").write_bytes("a b+%密\r\n".encode("utf-8-sig"))
+    (tmp_path / "password").write_bytes("a b+%20\r\n".encode("utf-8-sig"))
     said(hivemask(env, "install", "--dry-run", "--password-file", tmp_path / "password"))

@@ -24,7 +24,7 @@ pub struct Connection {
     /// The keytab of --principal
     #[arg(long, env = "HIVEMASK_KEYTAB", value_name = "FILE", requires = "principal")]
     pub keytab: Option<PathBuf>,
-    /// The user, where there is no Kerberos [default: $USER]
+    /// The user, where there is no Kerberos [default: your login name]
     #[arg(long, env = "HIVEMASK_USER")]
     pub user: Option<String>,
     /// A file with the user's password; or set HIVEMASK_PASSWORD
@@ -50,11 +50,6 @@ impl Connection {
 
     pub(super) fn uses_kerberos(&self) -> bool {
         self.principal.is_some() || self.url().is_ok_and(|url| url.contains(";principal="))
-    }
-
-    pub(super) fn user(&self) -> String {
-        let login = || env::var("USER").or_else(|_| env::var("LOGNAME")).unwrap_or_default();
-        self.user.clone().unwrap_or_else(login)
     }
 
     pub(super) fn password(&self) -> Result<String> {

@@ -48,7 +48,8 @@ impl Session {
         if connection.uses_kerberos() {
             log_in(&mut helper, connection)?;
         }
-        let connected = helper.request(&["connect", url, &connection.user(), &password])?;
+        let user = connection.user.as_deref().unwrap_or_default();
+        let connected = helper.request(&["connect", url, user, &password])?;
         let version: String = parse(connected.map_err(|thrown| thrown.at_connect())?)?;
         let major_version = version.split('.').next().and_then(|major| major.parse().ok());
         let major_version = major_version.unwrap_or_default();

@@ -20,7 +20,7 @@ final class Database {
   private volatile Statement running;
   private volatile boolean finishing;
 
-  /** Returns the server's version. */
+  /** Without a user, it is the one who runs this process. Returns the server's version. */
   String connect(String url, String user, String password) throws SQLException {
     try {
       // Older drivers do not register themselves.
@@ -29,7 +29,8 @@ final class Database {
       // A vendor's driver may serve the URL instead; getDriver says so if none does.
       DriverManager.getDriver(url);
     }
-    connection = DriverManager.getConnection(url, user, password);
+    String name = user.isEmpty() ? System.getProperty("user.name") : user;
+    connection = DriverManager.getConnection(url, name, password);
     return connection.getMetaData().getDatabaseProductVersion();
   }
 
