@@ -6,6 +6,7 @@ use fearless_simd::Level;
 
 /// Every back end that this CPU can run, the best first.
 pub fn available() -> Vec<(&'static str, Level)> {
+    #[cfg(target_arch = "x86_64")]
     let best = Level::new();
     let levels = [
         #[cfg(target_arch = "x86_64")]
