@@ -76,7 +76,13 @@ class Hdfs:
         )
         self._daemon = Daemon(command, self.log, env={"JAVA_HOME": str(jdk().home)})
         self._daemon.wait_until(ready.exists)
-        for shared in ("/tmp", "/user", "/warehouse/managed", "/warehouse/external"):
+        for shared in (
+            "/tmp",
+            "/tmp/results",
+            "/user",
+            "/warehouse/managed",
+            "/warehouse/external",
+        ):
             self.mkdir(shared, mode="777")
         return self
 
