@@ -91,7 +91,9 @@ class Hdfs:
         self._daemon.stop(grace=30 if self._yarn else 0)
 
     def mkdir(self, path: str, *, mode: str = "755") -> None:
-        self._call("PUT", path, op="MKDIRS", permission=mode)
+        self._call("PUT", path, op="MKDIRS")
+        # Apart, because YARN may have made the folder already.
+        self._call("PUT", path, op="SETPERMISSION", permission=mode)
 
     def write(self, path: str, content: bytes, *, mode: str = "644", owner: str = "") -> None:
         self._call("PUT", path, content, op="CREATE", overwrite="true", permission=mode)

@@ -7,7 +7,7 @@ from .sql import Row, Session
 _FETCH = {"hive.fetch.task.conversion": "more"}
 _TASK = {"hive.fetch.task.conversion": "none"}
 _VECTORIZED = "hive.vectorized.execution.enabled"
-# The second lets Hive 2.3 vectorize text files.
+# The last lets Hive 2.3 vectorize text files.
 _BATCH = {**_TASK, _VECTORIZED: "true", "hive.vectorized.use.vector.serde.deserialize": "true"}
 
 
@@ -37,5 +37,5 @@ def by_batch(sql: Session, query: str) -> list[Row]:
 
 def as_planned(sql: Session, query: str) -> list[Row]:
     """In a task, vectorized wherever Hive sees fit."""
-    with sql.settings(_BATCH):
+    with sql.settings({**_TASK, _VECTORIZED: "true"}):
         return sql.query(query)
