@@ -19,7 +19,7 @@ FIRST_PHONE = 13_400_000_000
 @pytest.fixture
 def server(tmp_path):
     # The whole heap is resident from the start, so whatever grows is native memory.
-    flags = ["-Xms2g", "-Xmx2g", "-XX:+AlwaysPreTouch"]
+    flags = ["-Xms2g", "-Xmx2g", "-XX:+AlwaysPreTouch", "-XX:NativeMemoryTracking=summary"]
     with lab.HiveServer("4.0", tmp_path, flags=flags) as server:
         yield server
 
@@ -58,22 +58,29 @@ def settled_memory(server):
     return resident_bytes(server.pid)
 
 
+def jvm_memory(server):
+    """The bytes that the JVM counts as its own, the classes of ended sessions among them."""
+    report = lab.run([server.java.home / "bin" / "jcmd", str(server.pid), "VM.native_memory"])
+    return int(re.search(r"Total: reserved=\d+KB, committed=(\d+)KB", report)[1]) << 10
+
+
 def test_500_connections_share_one_library(server):
     query = "SELECT crc32(concat(idcards_sensitive(id), ip_city(ip))) FROM visits"
     expected = str(zlib.crc32("530502197207ivj5ok石家庄市".encode()))
     with server.connect() as sql:
         sql.load("visits", "id STRING, ip STRING", [["530502197207131215", "124.236.223.17"]])
     session = [*set_up("idcards_sensitive", "ip_city"), query]
-    memory = []
+    memory, not_the_jvms = [], []
     for _ in range(5):
         answers = run_clients(server, [session] * 100, threads=2)
         assert {answer[-1] for answer in answers} == {expected}
         memory.append(settled_memory(server))
+        not_the_jvms.append(memory[-1] - jvm_memory(server))
     print("MiB after each 100 connections:", [round(size / MIB) for size in memory])
+    print("Less the JVM's own:", [round(size / MIB) for size in not_the_jvms])
     assert len(mapped_libraries(server.pid)) == 1
     assert not list(server.folder.rglob("libhivemask*"))
-    # The process is not quite flat, but a copy of the library or the IP index would be megabytes.
-    assert (memory[-1] - memory[0]) / 400 < MIB / 2
+    assert not_the_jvms[-1] - not_the_jvms[0] < 16 * MIB
 
 
 def test_32_threads_of_queries_some_cancelled(server):
