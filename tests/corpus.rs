@@ -90,6 +90,25 @@ fn every_case_alone_and_in_a_batch() {
 }
 
 #[test]
+fn a_row_gives_what_a_batch_of_one_gives() {
+    for ((name, options), cases) in corpus() {
+        let mut bound = bind(&name, &options);
+        let values = cases.iter().filter_map(|(value, _)| value.as_deref());
+        for value in values.filter(|_| name != "json_explode") {
+            let batch = Column::from_iter([value]);
+            let output = bound.evaluate_values(batch.values()).unwrap();
+            let expected = output.column().get(0).map(<[u8]>::to_vec);
+            for (following, room) in [(0, 4096), (200, 4096), (200, 0)] {
+                let (data, mut out) = ([value, &vec![b'7'; following]].concat(), vec![0; room]);
+                let length = bound.evaluate_row(&data, value.len() as u32, &mut out).unwrap();
+                assert_eq!(length, expected.as_ref().map(Vec::len), "{name}");
+                assert!(room == 0 || out.starts_with(expected.as_deref().unwrap_or(b"")), "{name}");
+            }
+        }
+    }
+}
+
+#[test]
 fn every_function_with_a_value_has_an_example() {
     for function in functions::all().filter(|function| function.value.is_some()) {
         assert!(!function.examples.is_empty(), "{}", function.name);

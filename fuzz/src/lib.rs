@@ -23,6 +23,19 @@ impl Files for Memory<'_> {
     }
 }
 
+/// Has the key, and no database of a site's own.
+pub struct OnlyKeys;
+
+impl Files for OnlyKeys {
+    fn list(&self, _: &str) -> Result<Option<Vec<FileInfo>>> {
+        Ok(None)
+    }
+
+    fn read(&self, _: &str, _: u64) -> Result<Option<Vec<u8>>> {
+        Ok(Some(KEY.to_vec()))
+    }
+}
+
 pub fn with_site<T>(database: &[u8], bind: impl FnOnce(&Site<'_>) -> T) -> T {
     bind(&Site::new("home", &Memory(database), &|| Ok(database.to_vec())))
 }

@@ -1,15 +1,17 @@
 //! Any function on any batch, through the C ABI. Each buffer is an allocation of its exact size,
-//! so the sanitizer sees any read past one. A batch must give what its rows give one at a time.
+//! so the sanitizer sees any read past one. A batch must give what its rows give one at a time,
+//! and so must the way in that Java takes for a row.
 
 #![no_main]
 
 use std::ffi::{CString, c_char, c_void};
 use std::ptr::{null, null_mut};
 use std::slice;
-use std::sync::LazyLock;
 
 use arbitrary::Arbitrary;
-use hivemask::engine::Function;
+use hivemask::engine::{Function, Returns};
+
+const DATABASE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../target/data/ip2region.xdb");
 
 // As in include/hivemask.h.
 const HM_OK: i32 = 0;
@@ -87,12 +89,10 @@ unsafe extern "C" fn read_key(
 }
 
 fn bind(function: &Function, options: &[&str]) -> *mut c_void {
-    static DATABASE: LazyLock<CString> = LazyLock::new(|| {
-        CString::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../target/data/ip2region.xdb")).unwrap()
-    });
+    let database = CString::new(DATABASE).unwrap();
     let site = Site {
         home: null(),
-        built_in_database: DATABASE.as_ptr(),
+        built_in_database: database.as_ptr(),
         context: null_mut(),
         list: list_nothing,
         read: read_key,
@@ -142,6 +142,22 @@ fn column(kind: i32, data: &[u8], offsets: &[i32], validity: Option<&[u8]>) -> C
     }
 }
 
+fn by_row(function: &Function, options: &[&str], values: &[Vec<u8>]) -> Vec<Option<Vec<u8>>> {
+    let database = || Ok(std::fs::read(DATABASE).unwrap());
+    let site = hivemask::engine::Site::new("home", &hivemask_fuzz::OnlyKeys, &database);
+    let options: Vec<String> = options.iter().map(|&option| option.into()).collect();
+    let mut call = function.bound(&options, &site).unwrap();
+    // As in Java's buffer, each value is followed by what is left of earlier ones.
+    let longest = values.iter().map(Vec::len).max().unwrap_or(0);
+    let (mut data, mut out) = (vec![0; longest + 128], vec![0; 64 * longest + 256]);
+    let evaluate = |value: &Vec<u8>| {
+        data[..value.len()].copy_from_slice(value);
+        let length = call.evaluate_row(&data, value.len() as u32, &mut out).unwrap();
+        length.map(|length| out[..length].to_vec())
+    };
+    values.iter().map(evaluate).collect()
+}
+
 libfuzzer_sys::fuzz_target!(|input: Input<'_>| {
     let functions: Vec<_> = hivemask::functions::all().collect();
     let function = functions[usize::from(input.function) % functions.len()];
@@ -173,6 +189,9 @@ libfuzzer_sys::fuzz_target!(|input: Input<'_>| {
             evaluate(call, &column(0, value, &[0, value.len() as i32], Some(&validity))).unwrap()
         });
         assert_eq!(whole, Some(singly.collect()));
+        if input.validity.is_none() && !matches!(function.returns, Returns::Table(_)) {
+            assert_eq!(whole, Some(by_row(function, options, &values)));
+        }
     }
     // SAFETY: it came from `hm_bind`, and is not used again.
     unsafe { hm_free(call) };

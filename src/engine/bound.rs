@@ -1,7 +1,7 @@
 //! The executor: a kernel with its constants, its buffers, and the rules common to all functions.
 
 use super::column::spread_offsets;
-use super::{Batch, Cells, Column, Output, Values};
+use super::{Batch, Cells, Column, Output, ROW_ROOM, Row, Shortcut, Values};
 use crate::{Error, Result};
 
 /// The longest value that any function takes.
@@ -16,6 +16,11 @@ pub trait Kernel: Send {
     /// Adds a row to each of the output's columns for every value, or for a table function any
     /// number of rows and one entry in `row_offsets`. Bad data is never an error.
     fn evaluate(&mut self, values: Values<'_>, output: &mut Output) -> Result<()>;
+
+    /// Writes what [`Self::evaluate`] would give for the row, or declines.
+    fn shortcut(&mut self, _row: Row<'_>, _out: &mut [u8; ROW_ROOM]) -> Shortcut {
+        Shortcut::Declined
+    }
 }
 
 /// A call that is ready for batches. One thread uses it at a time.
@@ -53,6 +58,43 @@ impl Bound {
     pub fn evaluate_values(&mut self, values: Values<'_>) -> Result<&Output> {
         run(self.kernel.as_mut(), values, &mut self.output)?;
         Ok(&self.output)
+    }
+
+    /// Evaluates the first `length` bytes of `data`. Gives the result's length, or `None` for NULL,
+    /// and writes it to `out` if it fits.
+    #[inline(always)]
+    pub fn evaluate_row(
+        &mut self,
+        data: &[u8],
+        length: u32,
+        out: &mut [u8],
+    ) -> Result<Option<usize>> {
+        if let Some(value) = data.get(..length as usize)
+            && value.len() <= MAX_VALUE_BYTES
+            && let Some(room) = out.first_chunk_mut()
+        {
+            match self.kernel.shortcut(Row { value, padded: data }, room) {
+                Shortcut::Wrote(length) => return Ok(Some(length)),
+                Shortcut::Null => return Ok(None),
+                Shortcut::Declined => {}
+            }
+        }
+        self.evaluate_batch_of_one(data, length, out)
+    }
+
+    #[inline(never)]
+    fn evaluate_batch_of_one(
+        &mut self,
+        data: &[u8],
+        length: u32,
+        out: &mut [u8],
+    ) -> Result<Option<usize>> {
+        let column = self.evaluate_values(Values::new(data, &[0, length])?)?.column();
+        let result = column.values().data();
+        if let Some(out) = out.get_mut(..result.len()) {
+            out.copy_from_slice(result);
+        }
+        Ok(column.nulls().is_empty().then_some(result.len()))
     }
 
     pub fn evaluate(&mut self, batch: Batch<'_>) -> Result<&Output> {

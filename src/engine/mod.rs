@@ -7,6 +7,7 @@ mod batch;
 mod bound;
 mod column;
 mod function;
+mod row;
 mod site;
 mod values;
 
@@ -14,5 +15,6 @@ pub use batch::{Batch, Cells};
 pub use bound::{Bound, Kernel, MAX_BATCH_BYTES, MAX_VALUE_BYTES};
 pub use column::{Column, Output};
 pub use function::{Example, Function, Options, Parameter, ParameterKind, Presence, Returns};
+pub use row::{ROW_ROOM, Row, Shortcut};
 pub use site::{BuiltInDatabase, DEFAULT_HOME, FileInfo, Files, LocalFiles, Site};
 pub use values::Values;

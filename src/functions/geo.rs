@@ -1,14 +1,18 @@
 //! IP regions.
 
-use super::kernels::{Binding, batch};
-use crate::engine::{Example, Function, Options, Parameter, ParameterKind, Returns, Site};
+use super::kernels::{Binding, batch_or_row};
+use crate::engine::{
+    Example, Function, Options, Parameter, ParameterKind, Returns, Shortcut, Site,
+};
 use crate::geo::{Field, Locator, View};
 
 const DATABASE: &[Parameter] = &[Parameter::optional("db", ParameterKind::Database)];
 
 fn locating(view: View, options: Options<'_>, site: &Site<'_>) -> Binding {
-    let mut locator = Locator::open(options.text(0), view, site)?;
-    batch(move |values, column| locator.locate(values, column))
+    let locator = Locator::open(options.text(0), view, site)?;
+    batch_or_row(locator, Locator::locate, |locator, row, out| {
+        Shortcut::copy(locator.locate_one(row.value), out)
+    })
 }
 
 pub const FUNCTIONS: &[Function] = &[

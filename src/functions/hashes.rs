@@ -1,7 +1,7 @@
 //! Hashes without a key.
 
-use super::kernels::{Binding, batch};
-use crate::engine::{Example, Function, Returns};
+use super::kernels::{Binding, batch, batch_or_row};
+use crate::engine::{Example, Function, Returns, Shortcut};
 use crate::hash::{Algorithm, Hasher, Md5, Sm3};
 use crate::simd;
 use crate::token::ShortUrls;
@@ -51,10 +51,16 @@ pub const FUNCTIONS: &[Function] = &[
 ];
 
 fn plain<A: Algorithm>() -> Binding {
-    let mut hasher = Hasher::<A>::plain(simd::level());
-    batch(move |values, column| {
-        column.push_fixed(values.len(), hasher.width());
-        let (text, offsets, _) = column.parts_mut();
-        hasher.write_hex(values, text, offsets);
-    })
+    batch_or_row(
+        Hasher::<A>::plain(simd::level()),
+        |hasher, values, column| {
+            column.push_fixed(values.len(), hasher.width());
+            let (text, offsets, _) = column.parts_mut();
+            hasher.write_hex(values, text, offsets);
+        },
+        |hasher, row, out| {
+            hasher.write_one(row.value, out);
+            Shortcut::Wrote(hasher.width())
+        },
+    )
 }

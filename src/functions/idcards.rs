@@ -1,7 +1,7 @@
 //! What an ID card's number says about its holder.
 
 use super::kernels::{self, Binding};
-use crate::engine::{Example, Function, Returns};
+use crate::engine::{Example, Function, Returns, Shortcut};
 use crate::idcard::Id;
 use crate::value::{Digits, clean, fold};
 
@@ -18,12 +18,7 @@ pub const FUNCTIONS: &[Function] = &[
             Example::gives("11010519491231002x", "true"),
             Example::gives("110105194912310021", "false"),
         ],
-        bind: |_, _| {
-            each_id(|id, out| {
-                out.push(id.is_some_and(Id::is_valid).into());
-                Some(())
-            })
-        },
+        bind: |_, _| each_id(|id| Some([id.is_some_and(Id::is_valid).into()])),
     },
     Function {
         name: "idcard_province",
@@ -33,12 +28,7 @@ pub const FUNCTIONS: &[Function] = &[
         description: "The province that issued an ID. NULL unless the value has an ID's shape and \
             a real date; a wrong check digit is tolerated.",
         examples: &[Example::gives("530502197207131215", "云南省"), Example::null("E12345678")],
-        bind: |_, _| {
-            each_id(|id, out| {
-                out.extend_from_slice(id.filter(has_birthday)?.province()?.as_bytes());
-                Some(())
-            })
-        },
+        bind: |_, _| each_id(|id| id.filter(has_birthday)?.province()),
     },
     Function {
         name: "idcard_birthday",
@@ -52,10 +42,9 @@ pub const FUNCTIONS: &[Function] = &[
             Example::null("530502197202301215"),
         ],
         bind: |_, _| {
-            each_id(|id, out| {
+            each_id(|id| {
                 let [y1, y2, y3, y4, m1, m2, d1, d2] = id?.birthday()?;
-                out.extend_from_slice(&[y1, y2, y3, y4, b'-', m1, m2, b'-', d1, d2]);
-                Some(())
+                Some([y1, y2, y3, y4, b'-', m1, m2, b'-', d1, d2])
             })
         },
     },
@@ -71,10 +60,9 @@ pub const FUNCTIONS: &[Function] = &[
             Example::gives("11010519491231002X", "女"),
         ],
         bind: |_, _| {
-            each_id(|id, out| {
+            each_id(|id| {
                 let index = usize::from(id.filter(has_birthday)?.is_male());
-                out.extend_from_slice(&"女男".as_bytes().as_chunks::<3>().0[index]);
-                Some(())
+                Some("女男".as_bytes().as_chunks::<3>().0[index])
             })
         },
     },
@@ -89,26 +77,36 @@ pub const FUNCTIONS: &[Function] = &[
             Example::gives("130503670401001", "130503196704010016"),
             Example::gives("11010519491231002x", "11010519491231002X"),
         ],
-        bind: |_, _| each_id(|id, out| id.map(|id| out.extend_from_slice(&id.widened()))),
+        bind: |_, _| each_id(|id| id.map(Id::widened)),
     },
 ];
 
+#[inline(always)]
 fn has_birthday(id: &Id<'_>) -> bool {
     id.birthday().is_some()
 }
 
-/// `write` gets the value if it has an ID's shape, and appends the result or gives `None` for NULL.
-fn each_id(write: impl Fn(Option<Id<'_>>, &mut Vec<u8>) -> Option<()> + Send + 'static) -> Binding {
-    let mut folded = Vec::new();
-    kernels::batch(move |values, column| {
-        for value in values.iter() {
-            if let Some(id) = Id::read(value) {
-                column.push_with(|out| write(Some(id), out).is_some());
-            } else {
-                let mut digits = Digits::default();
-                let id = Id::read(fold(clean(value, &mut digits), &mut folded));
-                column.push_with(|out| write(id, out).is_some());
+/// `field` gets the value if it has an ID's shape, and gives the result or `None` for NULL.
+fn each_id<T: AsRef<[u8]>>(
+    field: impl Fn(Option<Id<'_>>) -> Option<T> + Copy + Send + 'static,
+) -> Binding {
+    kernels::batch_or_row(
+        Vec::new(),
+        move |folded, values, column| {
+            for value in values.iter() {
+                let result = match Id::read(value) {
+                    Some(id) => field(Some(id)),
+                    None => field(Id::read(fold(clean(value, &mut Digits::default()), folded))),
+                };
+                match result {
+                    Some(result) => column.push(result.as_ref()),
+                    None => column.push_null(),
+                }
             }
-        }
-    })
+        },
+        move |_, row, out| match Id::read(row.value) {
+            Some(id) => Shortcut::copy(field(Some(id)).as_ref().map(T::as_ref), out),
+            None => Shortcut::Declined,
+        },
+    )
 }

@@ -1,7 +1,7 @@
 //! Turns plain logic into kernels, so that the loop, cleaning and blanks are written once.
 
 use crate::Result;
-use crate::engine::{Column, Kernel, Output, Values};
+use crate::engine::{Column, Kernel, Output, ROW_ROOM, Row, Shortcut, Values};
 use crate::value::{Digits, clean_text};
 
 /// What a registry entry's `bind` returns.
@@ -21,16 +21,39 @@ pub fn batch(evaluate: impl FnMut(Values<'_>, &mut Column) + Send + 'static) -> 
     Ok(Box::new(WholeBatch(evaluate)))
 }
 
-/// For logic that reads each value as it is. It appends the result, or returns false for NULL.
-pub fn each_text(mut write: impl FnMut(&str, &mut Vec<u8>) -> bool + Send + 'static) -> Binding {
-    batch(move |values, column| {
-        values.for_each_text(|value| column.push_with(|out| write(value, out)));
-    })
+struct WithShortcut<T, F, G>(T, F, G);
+
+impl<T: Send, F, G> Kernel for WithShortcut<T, F, G>
+where
+    F: Fn(&mut T, Values<'_>, &mut Column) + Send,
+    G: Fn(&mut T, Row<'_>, &mut [u8; ROW_ROOM]) -> Shortcut + Send,
+{
+    fn evaluate(&mut self, values: Values<'_>, output: &mut Output) -> Result<()> {
+        (self.1)(&mut self.0, values, &mut output.columns[0]);
+        Ok(())
+    }
+
+    fn shortcut(&mut self, row: Row<'_>, out: &mut [u8; ROW_ROOM]) -> Shortcut {
+        (self.2)(&mut self.0, row, out)
+    }
 }
 
-/// Like [`each_text`], on the cleaned value.
+/// Like [`batch`], for logic so cheap that a lone row should skip the batch's upkeep.
+pub fn batch_or_row<T: Send + 'static>(
+    logic: T,
+    batch: impl Fn(&mut T, Values<'_>, &mut Column) + Send + 'static,
+    row: impl Fn(&mut T, Row<'_>, &mut [u8; ROW_ROOM]) -> Shortcut + Send + 'static,
+) -> Binding {
+    Ok(Box::new(WithShortcut(logic, batch, row)))
+}
+
+/// For logic that reads each value cleaned. It appends the result, or returns false for NULL.
 pub fn each_cleaned(mut write: impl FnMut(&str, &mut Vec<u8>) -> bool + Send + 'static) -> Binding {
-    each_text(move |value, out| write(clean_text(value, &mut Digits::default()), out))
+    batch(move |values, column| {
+        values.for_each_text(|value| {
+            column.push_with(|out| write(clean_text(value, &mut Digits::default()), out));
+        });
+    })
 }
 
 /// For a function that takes no value.

@@ -3,7 +3,7 @@
 use fearless_simd::dispatch;
 
 use super::kernels::{self, Binding};
-use crate::engine::{Example, Function, Parameter, ParameterKind, Returns};
+use crate::engine::{Example, Function, Parameter, ParameterKind, Returns, Shortcut};
 use crate::mask::{self, Mask};
 
 pub const FUNCTIONS: &[Function] = &[
@@ -221,11 +221,18 @@ pub const FUNCTIONS: &[Function] = &[
     },
 ];
 
-fn masking(mut mask: impl Mask) -> Binding {
+fn masking(mask: impl Mask) -> Binding {
     let level = crate::simd::level();
-    kernels::batch(move |values, column| {
-        let (out, ends, _) = column.parts_mut();
-        let values = (values.data(), values.offsets());
-        dispatch!(level, simd => mask::write_all(simd, &mut mask, values, (out, ends)));
-    })
+    kernels::batch_or_row(
+        mask,
+        move |mask, values, column| {
+            let (out, ends, _) = column.parts_mut();
+            let values = (values.data(), values.offsets());
+            dispatch!(level, simd => mask::write_all(simd, mask, values, (out, ends)));
+        },
+        move |mask, row, out| {
+            dispatch!(level, simd => mask::write_one(simd, mask, row.padded, row.value.len(), out))
+                .map_or(Shortcut::Declined, Shortcut::Wrote)
+        },
+    )
 }

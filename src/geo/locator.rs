@@ -67,28 +67,32 @@ impl Locator {
     /// Adds a row for each value.
     pub fn locate(&mut self, values: Values<'_>, column: &mut Column) {
         if values.len() < FEWEST_STAGED_ROWS {
-            dispatch!(self.level, simd => self.locate_singly(simd, values, column));
+            for value in values.iter() {
+                match self.locate_one(value) {
+                    Some(text) => column.push(text),
+                    None => column.push_null(),
+                }
+            }
         } else {
             dispatch!(self.level, simd => self.locate_in_stages(simd, values, column));
         }
     }
 
+    #[inline]
+    pub fn locate_one(&self, value: &[u8]) -> Option<&[u8]> {
+        dispatch!(self.level, simd => self.find(simd, value)).filter(|text| !text.is_empty())
+    }
+
     #[inline(always)]
-    fn locate_singly<S: Simd>(&self, simd: S, values: Values<'_>, column: &mut Column) {
-        for value in values.iter() {
-            let address = match parse_quad(simd, value) {
-                Some(bits) => Some(IpAddr::V4(bits.into())),
-                None => parse_address(value),
-            };
-            let text = match (address, &self.trie, &self.tree) {
-                (Some(IpAddr::V4(ip)), Some(trie), _) => self.texts[0].get(trie.find(ip.into())),
-                (Some(IpAddr::V6(ip)), _, Some(tree)) => {
-                    self.texts[1].get(tree.find(simd, ip.into()))
-                }
-                _ => &[],
-            };
-            if text.is_empty() { column.push_null() } else { column.push(text) }
-        }
+    fn find<S: Simd>(&self, simd: S, value: &[u8]) -> Option<&[u8]> {
+        let address = match parse_quad(simd, value) {
+            Some(bits) => IpAddr::V4(bits.into()),
+            None => parse_address(value)?,
+        };
+        Some(match address {
+            IpAddr::V4(ip) => self.texts[0].get(self.trie.as_ref()?.find(ip.into())),
+            IpAddr::V6(ip) => self.texts[1].get(self.tree.as_ref()?.find(simd, ip.into())),
+        })
     }
 
     #[inline(always)]

@@ -139,8 +139,9 @@ impl<A: Algorithm> Hasher<A> {
         }
     }
 
+    /// Writes one value's hash at the start of `out`.
     #[inline]
-    fn write_one(&self, value: &[u8], out: &mut [u8]) {
+    pub fn write_one(&self, value: &[u8], out: &mut [u8]) {
         let out = &mut out[..self.width()];
         match &self.key {
             Some((mac, _)) => {

@@ -14,6 +14,11 @@ pub enum Misfit {
         found: u32,
         allowed: u32,
     },
+    /// No number of fields was stated, and the line has more than those around it.
+    Surplus {
+        found: u32,
+        usual: u32,
+    },
     /// The line would be kept whole as its only field, but seems to have fields of its own.
     OtherSeparator,
     /// Not read as CSV, yet a separator stands inside quotes.
@@ -37,6 +42,11 @@ impl fmt::Display for Misfit {
             Self::TooManyFields { found, allowed } => {
                 write!(to, "has too many fields: {found}, not {allowed}")
             }
+            Self::Surplus { found, usual } => write!(
+                to,
+                "has more fields than most: {found}, not {usual}; if lines may differ, set \
+                 field_count = any"
+            ),
             Self::OtherSeparator => write!(to, "has another separator"),
             Self::QuotedSeparator => write!(to, "has a separator inside quotes"),
             Self::BrokenQuote => write!(to, "has a quote that does not close at a field's end"),

@@ -72,10 +72,9 @@ pub fn write_all<S: Simd>(
         let mut length = end - start;
         written += loop {
             if let Some(free) = room.get_mut(written..).and_then(<[u8]>::first_chunk_mut)
-                && let mut free = Room::new(free)
-                && mask.quick(Window::new(simd, bytes, length), &mut free).is_some()
+                && let Some(length) = write_one(simd, mask, bytes, length, free)
             {
-                break free.length;
+                break length;
             }
             // Columns that were once CHAR(n), or came from a file with CRLF, are padded throughout.
             let unpadded = data[start..start + length].trim_ascii_end().len();
@@ -89,6 +88,21 @@ pub fn write_all<S: Simd>(
         (*written_end, start) = (written as u32, end);
     }
     out.truncate(written);
+}
+
+/// Writes the mask of the first `length` bytes of `data` and gives its length, if the quick path
+/// takes them.
+#[inline(always)]
+pub fn write_one<S: Simd>(
+    simd: S,
+    mask: &impl Mask,
+    data: &[u8],
+    length: usize,
+    out: &mut [u8; WRITABLE],
+) -> Option<usize> {
+    let mut room = Room::new(out);
+    mask.quick(Window::new(simd, data.first_chunk()?, length), &mut room)?;
+    Some(room.length)
 }
 
 /// Puts the general path's result at `place`, and returns its length. `out` grows by as much as the

@@ -62,9 +62,7 @@ fn quick(level: Level, mask: &impl Mask, value: &[u8], following: &[u8]) -> Opti
     let bytes =
         window::pad(&[value, following].concat()[..READABLE.min(value.len() + following.len())]);
     let mut out = [0; WRITABLE];
-    let mut room = Room::new(&mut out);
-    dispatch!(level, simd => mask.quick(Window::new(simd, &bytes, value.len()), &mut room))?;
-    let length = room.length;
+    let length = dispatch!(level, simd => write_one(simd, mask, &bytes, value.len(), &mut out))?;
     assert!(length <= value.len());
     Some(String::from_utf8(out[..length].to_vec()).unwrap())
 }

@@ -102,11 +102,6 @@ impl Rule {
         self.column.parse().ok().filter(|_| !self.column.starts_with('+'))
     }
 
-    /// Whether the column is a JSON path, such as `$.a.b` or `$[0]`, rather than a name.
-    pub fn is_path(&self) -> bool {
-        self.column == "$" || self.column.starts_with("$.") || self.column.starts_with("$[")
-    }
-
     /// Writes the rule with `options`, already spelt, in its brackets.
     pub(crate) fn write(&self, options: &str, to: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(to, "{}={}", quoted(&self.column), self.function)?;

@@ -11,7 +11,9 @@ public final class Load {
     byte[] phone = "13428282152".getBytes(StandardCharsets.UTF_8);
     try (Call call = Call.function("replace_sensitive", new String[0], "", new Host())) {
       int length = call.evaluate(phone, 0, phone.length);
-      System.out.println(new String(call.row(), 0, length, StandardCharsets.UTF_8));
+      byte[] masked = new byte[length];
+      call.copyRow(masked, length);
+      System.out.println(new String(masked, StandardCharsets.UTF_8));
     } catch (HivemaskException refusal) {
       System.out.println(refusal.getMessage());
     }

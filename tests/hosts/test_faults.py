@@ -49,9 +49,9 @@ def assert_fails_alone(server, sql, runner, query, message):
     earlier = server.log.stat().st_size
     with pytest.raises(lab.SqlError) as raised:
         runner(sql, query)
-    # When a query that starts no job fails on a row, Hive 4 gives the cause only to its log.
-    told = str(raised.value) + server.log.read_bytes()[earlier:].decode(errors="replace")
-    assert re.search(f"hivemask: .*{message}", told) and PHONE not in told
+    logged = server.log.read_bytes()[earlier:].decode(errors="replace")
+    assert re.search(f"hivemask: .*{message}", str(raised.value))
+    assert PHONE not in str(raised.value) + logged
     assert runner(sql, "SELECT replace_sensitive(v) FROM phones") == [(MASKED,)]
 
 

@@ -7,16 +7,16 @@ use std::{ptr, slice};
 
 use jni::JNIEnv;
 use jni::objects::{JByteBuffer, JClass, JObject};
-use jni::sys::{jboolean, jint, jlong};
+use jni::sys::{jint, jlong};
 
 use super::{entry, frame, handles};
-use crate::engine::Values;
 use crate::ffi::guard::{inject_fault, inject_fault_in};
 
 pub extern "system" fn address(mut env: JNIEnv, _: JClass, buffer: JByteBuffer) -> jlong {
     entry(&mut env, |env| Ok(env.get_direct_buffer_address(&buffer)?.expose_provenance() as jlong))
 }
 
+/// Gives the result's size, or -1 for NULL.
 pub extern "system" fn row(
     mut env: JNIEnv,
     _: JObject,
@@ -31,10 +31,8 @@ pub extern "system" fn row(
         // SAFETY: see the module's head.
         let (bound, input, output) =
             unsafe { (handles::borrow(handle)?, buffer(input, size), buffer(output, capacity)) };
-        let offsets = [0, length as u32];
-        let value = Values::new(input, &offsets)?;
-        inject_fault("evaluate", value.bytes());
-        Ok(frame::write_row(bound.evaluate_values(value)?, output))
+        inject_fault("evaluate", input.get(..length as usize).unwrap_or_default());
+        Ok(bound.evaluate_row(input, length as u32, output)?.map_or(-1, |size| size as jint))
     })
 }
 
@@ -59,23 +57,18 @@ pub extern "system" fn batch(
     })
 }
 
-/// Writes the last result again, into a buffer that has been grown to fit it.
+/// Writes the last batch's result again, into a buffer that has been grown to fit it.
 pub extern "system" fn copy_result(
     mut env: JNIEnv,
     _: JObject,
     handle: jlong,
-    as_row: jboolean,
     output: jlong,
     capacity: jint,
 ) {
     entry(&mut env, |_| {
         // SAFETY: see the module's head.
         let (bound, output) = unsafe { (handles::borrow(handle)?, buffer(output, capacity)) };
-        if as_row != 0 {
-            Ok(frame::write_row(bound.output(), output))
-        } else {
-            frame::write(bound.output(), output)
-        }
+        frame::write(bound.output(), output)
     });
 }
 

@@ -2,6 +2,7 @@
 //!
 //! Java leaves NULLs out of the input. Numbers are in the machine's byte order.
 //!
+//! - A row, in and out: its bytes alone.
 //! - Text in: `rows + 1` offsets, then the bytes. Integers and dates in: the numbers.
 //! - Spans in: each row's start and length, then the bytes.
 //! - Out: the header (rows, columns, row offsets, NULLs, skipped inputs, bytes); each column's
@@ -81,15 +82,4 @@ pub fn write(output: &Output, frame: &mut [u8]) -> Result<i32> {
     }
     words.copy_from_slice(row_offsets);
     Ok(size)
-}
-
-/// Writes just the bytes of a batch of one if they fit, and returns their size, or -1 for NULL.
-#[inline(always)]
-pub fn write_row(output: &Output, frame: &mut [u8]) -> i32 {
-    let column = output.column();
-    let value = column.values().data();
-    if let Some(frame) = frame.get_mut(..value.len()) {
-        frame.copy_from_slice(value);
-    }
-    if column.nulls().is_empty() { value.len() as i32 } else { -1 }
 }

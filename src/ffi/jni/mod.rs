@@ -37,7 +37,7 @@ extern "system" fn Java_io_hivemask_bridge_Registrar_register(
             ("address", "(Ljava/nio/ByteBuffer;)J".to_owned(), evaluate::address as _),
             ("evaluateRow", "(JIJIJI)I".to_owned(), evaluate::row as _),
             ("evaluateBatch", "(JIIJIJI)I".to_owned(), evaluate::batch as _),
-            ("copyResult", "(JZJI)V".to_owned(), evaluate::copy_result as _),
+            ("copyResult", "(JJI)V".to_owned(), evaluate::copy_result as _),
         ];
         let methods = methods.map(|(name, sig, fn_ptr)| NativeMethod {
             name: name.into(),

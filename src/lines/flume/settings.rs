@@ -1,6 +1,6 @@
 //! The interceptor's keys in an agent file. See `docs/flume.md`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::engine::DEFAULT_HOME;
 use crate::functions::nearest;
@@ -37,6 +37,8 @@ pub struct Settings {
     pub drops: bool,
     /// The length at which the source splits lines, or 0.
     pub max_line_length: usize,
+    /// Whether a line is held to the number of fields that most lines have.
+    pub learns_field_count: bool,
 }
 
 impl Settings {
@@ -58,12 +60,9 @@ impl Settings {
                 (rules, places)
             }
         };
-        let fields = keys.get(FIELD_COUNT, |text| match number(text)? {
-            count if places.iter().all(|&place| place < count) => Ok(count),
-            _ => {
-                Err(Error::call("it is too small for the fields that are kept, which count from 0"))
-            }
-        })?;
+        let stated = keys.get(FIELD_COUNT, |text| field_count(text, &places))?;
+        let (fields, learns_field_count) =
+            (stated.flatten(), stated.is_none() && shifting_shows(&rules, &places));
         let separator = keys.get(SEPARATOR, literal_separator)?;
         let drops = keys.get(ON_ERROR, |text| match text.to_ascii_lowercase().as_str() {
             "star" => Ok(false),
@@ -78,6 +77,7 @@ impl Settings {
             home: keys.text(HOME).unwrap_or(DEFAULT_HOME).into(),
             drops: drops.unwrap_or(false),
             max_line_length: max_line_length.unwrap_or(SPOOLDIR_LINE_LENGTH),
+            learns_field_count,
         })
     }
 
@@ -95,9 +95,11 @@ impl Settings {
                     || format!("at least {}", self.places.iter().max().map_or(0, |last| last + 1)),
                     |count| format!("exactly {count}"),
                 );
+                let most =
+                    if self.learns_field_count { " and no more than most lines" } else { "" };
                 let rules = crate::rules::canonical(&self.rules);
                 format!(
-                    "each line has {count} fields, separated by {separator:?}; the output is \
+                    "each line has {count} fields{most}, separated by {separator:?}; the output is \
                      {rules}, in that order; other fields are left out"
                 )
             }
@@ -173,6 +175,27 @@ impl<'a> Keys<'a> {
         };
         Ok((places.iter().map(rule).collect::<Result<_>>()?, places))
     }
+}
+
+/// `None` for any number.
+fn field_count(text: &str, places: &[usize]) -> Result<Option<usize>> {
+    if text.trim().eq_ignore_ascii_case("any") {
+        return Ok(None);
+    }
+    let count = number(text)?;
+    if places.iter().any(|&place| place >= count) {
+        return Err(Error::call(
+            "it is too small for the fields that are kept, which count from 0",
+        ));
+    }
+    Ok(Some(count))
+}
+
+/// Whether a separator in a masked or dropped field would move the rest of it into the output.
+fn shifting_shows(rules: &[Resolved], places: &[usize]) -> bool {
+    let clear = rules.iter().zip(places).filter(|(rule, _)| rule.function.is_none());
+    let clear = BTreeSet::from_iter(clear.map(|(_, &place)| place));
+    places.iter().max().is_some_and(|&last| clear.range(..last).count() < last)
 }
 
 fn number(text: &str) -> Result<usize> {

@@ -1,4 +1,5 @@
 use super::bind;
+use super::surplus::VOTERS;
 use crate::engine::{Bound, Column};
 use crate::{Error, Result};
 
@@ -86,6 +87,43 @@ fn a_line_that_does_not_fit_is_starred_or_dropped() {
     assert_eq!(masked("", &["admin,123456"]), ["12 stars: the line has another separator"]);
 }
 
+const LOGINS: &str = "fields_separator:, indexs:0,2";
+const SHIFTED: &str = "14 stars: the line has more fields than most: 4, not 3; if lines may differ, \
+    set field_count = any";
+
+#[test]
+fn a_separator_in_a_hidden_value_does_not_shift_it_into_a_kept_field() {
+    let (clean, shifted) = ("a,secret,26", "b,my,secret,31");
+    assert_eq!(masked(LOGINS, &[shifted, clean]), [SHIFTED, "a,26"]);
+    for settled_by in [1, 7, 500] {
+        let mut bound = started(LOGINS).unwrap().0;
+        intercept(&mut bound, &vec![clean; settled_by]);
+        for _ in 0..3 * VOTERS {
+            assert_eq!(intercept(&mut bound, &[shifted]), [SHIFTED]);
+        }
+        assert_eq!(intercept(&mut bound, &[clean, shifted]), ["a,26", SHIFTED]);
+    }
+    let masks = "fields_separator:, rules:0=keep,1=md5_sensitive,2=mask_keep(3,3)";
+    assert_eq!(masked(masks, &[clean, shifted])[1], SHIFTED);
+}
+
+#[test]
+fn lines_may_differ_where_nothing_can_shift_or_they_have_no_usual_number() {
+    let lines = ["a,b,c", "a,b,c", "a,b,c,d"];
+    assert_eq!(masked("fields_separator:, rules:0=keep,1=mask_name", &lines)[2], "a,*");
+    assert_eq!(masked(&format!("{LOGINS} field_count:any"), &lines)[2], "a,c");
+    assert_eq!(masked(LOGINS, &["a,b,c", "a,b,c,d", "a,b,c,d,e"]), ["a,c"; 3]);
+}
+
+#[test]
+fn a_new_last_column_becomes_the_usual_one() {
+    let mut bound = started(LOGINS).unwrap().0;
+    intercept(&mut bound, &["a,b,c"; 1000]);
+    let wider = Vec::from_iter((0..1000).map(|number| format!("a,b,c,{number}")));
+    let results = intercept(&mut bound, &Vec::from_iter(wider.iter().map(String::as_str)));
+    assert_eq!(results[VOTERS / 2..], ["a,c"; 1000 - VOTERS / 2]);
+}
+
 #[test]
 fn the_pieces_of_a_split_line_are_starred() {
     let is_fragment = |results: Vec<String>| -> Vec<bool> {
@@ -110,7 +148,7 @@ fn the_pieces_of_a_split_line_are_starred() {
     assert_eq!(intercept(&mut bound, &[&long, whole]), ["a,b", "a,b"]);
     assert_eq!(is_fragment(intercept(&mut bound, &[&long, "ddd"])), [true, true]);
     assert_eq!(
-        masked("fields_separator:, indexs:1 max_line_length:0", &[&head, tail])[1],
+        masked("fields_separator:, indexs:1 max_line_length:0 field_count:any", &[&head, tail])[1],
         "secret"
     );
 }
@@ -150,9 +188,9 @@ fn a_bad_setting_is_named() {
 fn the_start_says_what_happens_to_each_field() {
     assert_eq!(
         started("fields_separator:, indexs:2,1 encrypted_field_index:1").unwrap().1,
-        "each line has at least 3 fields, separated by \",\"; the output is 2=keep,1=md5_sensitive, \
-         in that order; other fields are left out. A line that does not fit is starred and gets \
-         the header hivemask.error."
+        "each line has at least 3 fields and no more than most lines, separated by \",\"; the \
+         output is 2=keep,1=md5_sensitive, in that order; other fields are left out. A line that \
+         does not fit is starred and gets the header hivemask.error."
     );
 }
 

@@ -33,7 +33,9 @@ public final class Calls {
       String[] options = Arrays.copyOfRange(words, 2, words.length);
       try (Call call = Call.function(words[0], options, "/home", host)) {
         int length = call.evaluate(value, 0, value.length);
-        StringBuilder out = new StringBuilder(spelt(call.row(), 0, length));
+        byte[] alone = new byte[Math.max(length, 0)];
+        call.copyRow(alone, alone.length);
+        StringBuilder out = new StringBuilder(spelt(alone, 0, length));
         for (int rows : new int[] {1, 17, 300}) {
           Texts values = new Texts();
           for (int row = 0; row < rows; row++) {

@@ -1,6 +1,7 @@
 //! What a caller may ask for.
 
 use hivemask::functions::resolve::{self, Resolved};
+use hivemask::key;
 
 use crate::cluster::copy::Options;
 use crate::cluster::hive::{TableName, sql};
@@ -53,7 +54,7 @@ impl Policy {
 /// A path would let a caller bring a key of their own, or probe the service's files.
 pub fn rules(text: &str) -> Result<Vec<Resolved>> {
     let rules = resolve::resolve(text)?;
-    let has_key_path = resolve::keys(&rules).iter().flatten().any(|key| key.contains('/'));
+    let has_key_path = resolve::keys(&rules).iter().flatten().any(|name| key::is_path(name));
     if has_key_path || resolve::databases(&rules).iter().any(Option::is_some) {
         return Err(Failure::new(Exit::Refused, "rules may name keys here, but never paths"));
     }

@@ -20,7 +20,6 @@ public final class Call implements AutoCloseable {
   private long handle;
   private Frame input;
   private Frame output;
-  private byte[] row = {};
 
   /** Set by the native library. */
   private String note;
@@ -68,22 +67,24 @@ public final class Call implements AutoCloseable {
     owner = Thread.currentThread();
   }
 
-  /** Evaluates one value into {@link #row}, and returns its length, which is negative for NULL. */
+  /** Returns the length of one value's result, or -1 for NULL. {@link #copyRow} gives its bytes. */
   public int evaluate(byte[] bytes, int start, int length) {
     fitInput(length).bytesAt(0).put(bytes, start, length);
-    int size =
-        evaluateRow(handle, length, input.address, input.capacity, output.address, output.capacity);
-    if (size >= 0) {
-      if (!Frame.suits(row.length, size)) {
-        row = new byte[Frame.capacityFor(size)];
-      }
-      fitOutput(size, true).bytesAt(0).get(row, 0, size);
+    int size = evaluateRow(length);
+    if (size >= 0 && !Frame.suits(output.capacity, size)) {
+      output = new Frame(size);
+      return evaluateRow(length);
     }
     return size;
   }
 
-  public byte[] row() {
-    return row;
+  public void copyRow(byte[] to, int length) {
+    output.bytesAt(0).get(to, 0, length);
+  }
+
+  /** The last row's result, for a BOOLEAN function. */
+  public boolean isRowTrue() {
+    return output.bytesAt(0).get() != 0;
   }
 
   /** Evaluates the values, and clears them. */
@@ -118,11 +119,19 @@ public final class Call implements AutoCloseable {
     free(closing);
   }
 
+  private int evaluateRow(int size) {
+    return evaluateRow(handle, size, input.address, input.capacity, output.address, output.capacity);
+  }
+
   private Result finish(int kind, int rows) {
     int resultSize =
         evaluateBatch(
             handle, kind, rows, input.address, input.capacity, output.address, output.capacity);
-    result.readFrom(fitOutput(resultSize, false));
+    if (!Frame.suits(output.capacity, resultSize)) {
+      output = new Frame(resultSize);
+      copyResult(handle, output.address, output.capacity);
+    }
+    result.readFrom(output);
     return result;
   }
 
@@ -132,14 +141,6 @@ public final class Call implements AutoCloseable {
       input = new Frame(size);
     }
     return input;
-  }
-
-  private Frame fitOutput(int size, boolean asRow) {
-    if (!Frame.suits(output.capacity, size)) {
-      output = new Frame(size);
-      copyResult(handle, asRow, output.address, output.capacity);
-    }
-    return output;
   }
 
   private void checkOwner() {
@@ -163,7 +164,7 @@ public final class Call implements AutoCloseable {
   private native int evaluateBatch(
       long call, int kind, int rows, long in, int inSize, long out, int outSize);
 
-  private native void copyResult(long call, boolean asRow, long out, int outSize);
+  private native void copyResult(long call, long out, int outSize);
 
   private native void free(long call);
 }

@@ -67,8 +67,9 @@ public final class Result {
     frame.wordsAt(HEADER_WORDS + 2 * rows * column).get(starts, 0, rows).get(lengths, 0, rows);
   }
 
-  /** One bulk copy costs less than reading the direct buffer word by word. */
-  private int[] spans() {
+  /** For each column, every row's start and then every row's length. */
+  public int[] spans() {
+    // One bulk copy costs less than reading the direct buffer word by word.
     if (!hasSpans) {
       if (!Frame.suits(spans.length, spanWords)) {
         spans = new int[Frame.capacityFor(spanWords)];

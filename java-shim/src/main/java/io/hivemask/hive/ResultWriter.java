@@ -1,5 +1,6 @@
 package io.hivemask.hive;
 
+import io.hivemask.bridge.Call;
 import io.hivemask.bridge.Result;
 import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
@@ -42,6 +43,21 @@ final class ResultWriter {
       for (int i = 0; i < count; i++) {
         truths[live.rows[first + i]] = lengths[i] == 0 ? 0 : result.bytes()[starts[i]];
       }
+    }
+  }
+
+  /** Writes the result of a lone value, as when a column repeats. */
+  void writeOne(Call call, int length, int row, ColumnVector output) {
+    if (length < 0) {
+      output.noNulls = false;
+      output.isNull[row] = true;
+    }
+    if (output instanceof BytesColumnVector) {
+      byte[] bytes = new byte[Math.max(length, 0)];
+      call.copyRow(bytes, bytes.length);
+      ((BytesColumnVector) output).setRef(row, bytes, 0, bytes.length);
+    } else {
+      ((LongColumnVector) output).vector[row] = length > 0 && call.isRowTrue() ? 1 : 0;
     }
   }
 

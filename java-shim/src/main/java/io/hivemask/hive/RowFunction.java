@@ -1,6 +1,7 @@
 package io.hivemask.hive;
 
 import io.hivemask.bridge.Call;
+import io.hivemask.bridge.HivemaskException;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
@@ -16,7 +17,7 @@ public abstract class RowFunction extends GenericUDF {
   private Plan plan;
   private transient ValueReader value;
   private transient Call call;
-  private transient Text text;
+  private transient SizedTexts texts;
   private transient BooleanWritable truth;
 
   protected abstract Entry entry();
@@ -31,7 +32,7 @@ public abstract class RowFunction extends GenericUDF {
       truth = new BooleanWritable();
       return PrimitiveObjectInspectorFactory.writableBooleanObjectInspector;
     }
-    text = new Text();
+    texts = new SizedTexts();
     return PrimitiveObjectInspectorFactory.writableStringObjectInspector;
   }
 
@@ -40,21 +41,31 @@ public abstract class RowFunction extends GenericUDF {
     if (value != null && !value.read(arguments[0].get())) {
       return null;
     }
-    // HiveServer2 may fetch one result from several threads in turn.
-    if (call == null || !call.belongsToThisThread()) {
-      call = plan.bind();
-    }
-    int length =
-        value == null ? call.evaluate(NO_VALUE, 0, 0) : call.evaluate(value.bytes, 0, value.length);
+    int length = evaluateValue();
     if (length < 0) {
       return null;
     }
     if (truth != null) {
-      truth.set(call.row()[0] != 0);
+      truth.set(call.isRowTrue());
       return truth;
     }
-    text.set(call.row(), 0, length);
+    Text text = texts.ofLength(length);
+    call.copyRow(text.getBytes(), length);
     return text;
+  }
+
+  private int evaluateValue() throws HiveException {
+    try {
+      // HiveServer2 may fetch one result from several threads in turn.
+      if (call == null || !call.belongsToThisThread()) {
+        call = plan.bind();
+      }
+      return value == null
+          ? call.evaluate(NO_VALUE, 0, 0)
+          : call.evaluate(value.bytes, 0, value.length);
+    } catch (HivemaskException e) {
+      throw HiveRelease.failure(e);
+    }
   }
 
   @Override

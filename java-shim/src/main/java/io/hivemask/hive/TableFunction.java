@@ -1,6 +1,7 @@
 package io.hivemask.hive;
 
 import io.hivemask.bridge.Call;
+import io.hivemask.bridge.HivemaskException;
 import io.hivemask.bridge.Result;
 import io.hivemask.bridge.Texts;
 import java.util.Arrays;
@@ -50,27 +51,42 @@ public abstract class TableFunction extends GenericUDTF {
     if (!value.read(arguments[0])) {
       return;
     }
-    if (call == null || !call.belongsToThisThread()) {
-      call = plan.bind();
-    }
-    input.add(value.bytes, 0, value.length);
-    Result result = call.evaluate(input);
+    Result result = evaluateValue();
     if (result.skipped() > 0) {
       countSkipped();
     }
-    for (int index = 0; index < result.rows(); index++) {
-      for (int column = 0; column < row.length; column++) {
-        int length = result.length(column, index);
-        Text text = length < 0 ? null : texts[column];
-        if (text != null) {
-          text.set(result.bytes(), result.start(column, index), length);
+    // In locals, since the JIT would read the fields again after every call.
+    int rows = result.rows();
+    int[] spans = result.spans();
+    byte[] bytes = result.bytes();
+    Object[] cells = row;
+    Text[] reused = texts;
+    for (int index = 0; index < rows; index++) {
+      for (int column = 0, at = index; column < cells.length; column++, at += 2 * rows) {
+        int length = spans[at + rows];
+        Text text = null;
+        if (length >= 0) {
+          text = reused[column];
+          text.set(bytes, spans[at], length);
         }
         // Skipping a store that changes nothing skips the collector's write barrier.
-        if (row[column] != text) {
-          row[column] = text;
+        if (cells[column] != text) {
+          cells[column] = text;
         }
       }
-      forward(row);
+      forward(cells);
+    }
+  }
+
+  private Result evaluateValue() throws HiveException {
+    try {
+      if (call == null || !call.belongsToThisThread()) {
+        call = plan.bind();
+      }
+      input.add(value.bytes, 0, value.length);
+      return call.evaluate(input);
+    } catch (HivemaskException e) {
+      throw HiveRelease.failure(e);
     }
   }
 
