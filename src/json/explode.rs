@@ -13,6 +13,8 @@ use crate::{Error, Result};
 const ROOT: NodeId = 0;
 /// How many of an object's members have a guess of their own.
 const GUESSES: usize = 32;
+/// How far past a document the scanner may look, so that its end is read in whole vectors too.
+const SLACK: usize = 32;
 
 /// `key`, then `value` or a name for each field. SQL ignores letter case and reads `.` and `[`
 /// as operators, so `$.userInfo.tags[0]` gives `userinfo_tags_0`, and a second `a` gives `a_2`.
@@ -81,8 +83,9 @@ impl Exploder {
         Ok(Self { tree, fields, found })
     }
 
-    /// Adds a document's rows. After `None` the caller takes back those that were added.
-    fn explode(&mut self, text: &[u8], columns: &mut [Column]) -> Option<()> {
+    /// Adds the rows of the document in the first `length` bytes. After `None` the caller takes
+    /// back those that were added.
+    fn explode(&mut self, text: &[u8], length: usize, columns: &mut [Column]) -> Option<()> {
         let (keys, columns) = columns.split_first_mut()?;
         let mut scanner = Scanner::new(text);
         let closing = closing_bracket(scanner.peek()?)?;
@@ -113,7 +116,7 @@ impl Exploder {
             }
             (more, index) = (scanner.more(closing)?, index + 1);
         }
-        scanner.finish()
+        scanner.finish_at(length)
     }
 }
 
@@ -206,9 +209,10 @@ fn push(text: &[u8], token: Token, column: &mut Column) {
 
 impl Kernel for Exploder {
     fn evaluate(&mut self, values: Values<'_>, output: &mut Output) -> Result<()> {
-        for text in values.iter() {
-            let rows = output.columns[0].len();
-            if self.explode(text, &mut output.columns).is_none() {
+        for ends in values.offsets().windows(2) {
+            let (text, length) = (&values.data()[ends[0] as usize..], (ends[1] - ends[0]) as usize);
+            let (text, rows) = (&text[..text.len().min(length + SLACK)], output.columns[0].len());
+            if self.explode(text, length, &mut output.columns).is_none() {
                 output.columns.iter_mut().for_each(|column| column.truncate(rows));
                 output.skipped += 1;
             }
@@ -262,6 +266,15 @@ mod tests {
         assert_eq!((&output.row_offsets[..], output.skipped), (&[0, 2, 2, 2, 2, 2, 3][..], 3));
         assert_eq!(output.columns[1].nulls(), [0]);
         assert!(output.columns[1].values().bytes().starts_with(b"1[["));
+    }
+
+    #[test]
+    fn a_document_does_not_run_on_into_the_next() {
+        let documents = ["[1,", "2]", "", "[3]", " ", "[4] ", "[5]\u{FEFF}", "[\"6", "\"]"];
+        let documents = Column::from_iter(documents.map(str::as_bytes));
+        let mut bound = bound(&[]);
+        let output = bound.evaluate_values(documents.values()).unwrap();
+        assert_eq!((output.columns[1].values().bytes(), output.skipped), (&b"34"[..], 7));
     }
 
     fn assert_cell(cell: Option<&[u8]>, expected: Option<&Value>) {

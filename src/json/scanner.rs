@@ -112,6 +112,12 @@ impl<'a> Scanner<'a> {
         self.peek().is_none().then_some(())
     }
 
+    /// The same, for a document that ends before the text does.
+    #[inline(always)]
+    pub fn finish_at(&self, end: usize) -> Option<()> {
+        Self { text: &self.text[..end], ..*self }.finish().filter(|()| self.at <= end)
+    }
+
     /// Moves past the opening bracket that was just peeked. False if the container is empty.
     #[inline(always)]
     pub fn enter(&mut self, closing: u8) -> bool {
