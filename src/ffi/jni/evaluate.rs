@@ -21,6 +21,7 @@ pub extern "system" fn row(
     mut env: JNIEnv,
     _: JObject,
     handle: jlong,
+    kind: jint,
     length: jint,
     input: jlong,
     size: jint,
@@ -31,7 +32,8 @@ pub extern "system" fn row(
         // SAFETY: see the module's head.
         let (bound, input, output) =
             unsafe { (handles::borrow(handle)?, buffer(input, size), buffer(output, capacity)) };
-        inject_fault("evaluate", input.get(..length as usize).unwrap_or_default());
+        let length = frame::spell_row(kind, length as usize, input)?;
+        inject_fault("evaluate", input.get(..length).unwrap_or_default());
         Ok(bound.evaluate_row(input, length as u32, output)?.map_or(-1, |size| size as jint))
     })
 }

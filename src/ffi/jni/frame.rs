@@ -2,7 +2,7 @@
 //!
 //! Java leaves NULLs out of the input. Numbers are in the machine's byte order.
 //!
-//! - A row, in and out: its bytes alone.
+//! - A row, in and out: its bytes alone, or on the way in an integer.
 //! - Text in: `rows + 1` offsets, then the bytes. Integers and dates in: the numbers.
 //! - Spans in: each row's start and length, then the bytes.
 //! - Out: the header (rows, columns, row offsets, NULLs, skipped inputs, bytes); each column's
@@ -34,6 +34,21 @@ pub fn read(kind: i32, rows: usize, frame: &[u8]) -> Result<Batch<'_>> {
         _ => return Err(malformed()),
     };
     Ok(Batch { cells, validity: None })
+}
+
+/// Leaves a row in its frame as text, and returns that text's length.
+#[inline(always)]
+pub fn spell_row(kind: i32, length: usize, frame: &mut [u8]) -> Result<usize> {
+    match (kind, frame.first_chunk()) {
+        (TEXT, _) => Ok(length),
+        (INTEGERS, Some(&number)) => {
+            let mut digits = itoa::Buffer::new();
+            let digits = digits.format(i64::from_ne_bytes(number)).as_bytes();
+            frame.get_mut(..digits.len()).ok_or_else(malformed)?.copy_from_slice(digits);
+            Ok(digits.len())
+        }
+        _ => Err(malformed()),
+    }
 }
 
 #[inline]

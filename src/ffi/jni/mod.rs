@@ -35,7 +35,7 @@ extern "system" fn Java_io_hivemask_bridge_Registrar_register(
             ("bindInterceptor", format!("([{STRING}[{STRING}{HOST})J"), bind::interceptor as _),
             ("free", "(J)V".to_owned(), bind::free as _),
             ("address", "(Ljava/nio/ByteBuffer;)J".to_owned(), evaluate::address as _),
-            ("evaluateRow", "(JIJIJI)I".to_owned(), evaluate::row as _),
+            ("evaluateRow", "(JIIJIJI)I".to_owned(), evaluate::row as _),
             ("evaluateBatch", "(JIIJIJI)I".to_owned(), evaluate::batch as _),
             ("copyResult", "(JJI)V".to_owned(), evaluate::copy_result as _),
         ];

@@ -45,6 +45,7 @@ public final class Calls {
           out.append('\t');
           out.append(spelt(result.bytes(), result.start(0, rows - 1), result.length(0, rows - 1)));
         }
+        call.evaluate(Long.MIN_VALUE);
         call.evaluateIntegers(new long[] {Long.MIN_VALUE, 13428282152L}, 2);
         call.evaluateDates(new int[] {Integer.MAX_VALUE, 0}, 2);
         System.out.println(out);

@@ -70,12 +70,13 @@ public final class Call implements AutoCloseable {
   /** Returns the length of one value's result, or -1 for NULL. {@link #copyRow} gives its bytes. */
   public int evaluate(byte[] bytes, int start, int length) {
     fitInput(length).bytesAt(0).put(bytes, start, length);
-    int size = evaluateRow(length);
-    if (size >= 0 && !Frame.suits(output.capacity, size)) {
-      output = new Frame(size);
-      return evaluateRow(length);
-    }
-    return size;
+    return finishRow(TEXT, length);
+  }
+
+  /** The same for a whole number. */
+  public int evaluate(long value) {
+    fitInput(Long.BYTES).bytesAt(0).putLong(value);
+    return finishRow(INTEGERS, Long.BYTES);
   }
 
   public void copyRow(byte[] to, int length) {
@@ -119,8 +120,16 @@ public final class Call implements AutoCloseable {
     free(closing);
   }
 
-  private int evaluateRow(int size) {
-    return evaluateRow(handle, size, input.address, input.capacity, output.address, output.capacity);
+  private int finishRow(int kind, int length) {
+    while (true) {
+      int size =
+          evaluateRow(
+              handle, kind, length, input.address, input.capacity, output.address, output.capacity);
+      if (size < 0 || Frame.suits(output.capacity, size)) {
+        return size;
+      }
+      output = new Frame(size);
+    }
   }
 
   private Result finish(int kind, int rows) {
@@ -159,7 +168,8 @@ public final class Call implements AutoCloseable {
 
   private native long bindInterceptor(String[] keys, String[] values, Host host);
 
-  private native int evaluateRow(long call, int length, long in, int inSize, long out, int outSize);
+  private native int evaluateRow(
+      long call, int kind, int length, long in, int inSize, long out, int outSize);
 
   private native int evaluateBatch(
       long call, int kind, int rows, long in, int inSize, long out, int outSize);

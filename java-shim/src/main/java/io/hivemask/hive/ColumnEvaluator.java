@@ -70,7 +70,8 @@ final class ColumnEvaluator {
     if (live.count == 1 && input.length[first] > 0) {
       int length = call.evaluate(input.vector[first], input.start[first], input.length[first]);
       writer.writeOne(call, length, first, output);
-    } else if (live.isDense && texts.setIfOneRun(input.vector, input.start, input.length, live.count)) {
+    } else if (live.isDense
+        && texts.setIfOneRun(input.vector, input.start, input.length, live.count)) {
       writer.write(call.evaluate(texts), live, 0, output);
     } else if (spans.set(input.vector, input.start, input.length, live.rows, live.count)) {
       writer.write(call.evaluate(spans), live, 0, output);

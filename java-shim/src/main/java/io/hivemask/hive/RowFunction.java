@@ -38,10 +38,7 @@ public abstract class RowFunction extends GenericUDF {
 
   @Override
   public Object evaluate(DeferredObject[] arguments) throws HiveException {
-    if (value != null && !value.read(arguments[0].get())) {
-      return null;
-    }
-    int length = evaluateValue();
+    int length = evaluateValue(value == null ? null : arguments[0].get());
     if (length < 0) {
       return null;
     }
@@ -54,15 +51,13 @@ public abstract class RowFunction extends GenericUDF {
     return text;
   }
 
-  private int evaluateValue() throws HiveException {
+  private int evaluateValue(Object argument) throws HiveException {
     try {
       // HiveServer2 may fetch one result from several threads in turn.
       if (call == null || !call.belongsToThisThread()) {
         call = plan.bind();
       }
-      return value == null
-          ? call.evaluate(NO_VALUE, 0, 0)
-          : call.evaluate(value.bytes, 0, value.length);
+      return value == null ? call.evaluate(NO_VALUE, 0, 0) : value.passTo(call, argument);
     } catch (HivemaskException e) {
       throw HiveRelease.failure(e);
     }

@@ -1,10 +1,12 @@
 package io.hivemask.hive;
 
+import io.hivemask.bridge.Call;
 import java.nio.charset.StandardCharsets;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters.Converter;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.HiveVarcharObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.LongObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.StringObjectInspector;
 import org.apache.hadoop.io.Text;
@@ -13,6 +15,7 @@ import org.apache.hadoop.io.Text;
 final class ValueReader {
   private final StringObjectInspector strings;
   private final HiveVarcharObjectInspector varchars;
+  private final LongObjectInspector bigints;
   private final boolean hasJavaStrings;
   private final Converter cast;
 
@@ -25,10 +28,19 @@ final class ValueReader {
         inspector instanceof HiveVarcharObjectInspector
             ? (HiveVarcharObjectInspector) inspector
             : null;
+    bigints = inspector instanceof LongObjectInspector ? (LongObjectInspector) inspector : null;
     hasJavaStrings = strings != null && !strings.preferWritable();
     cast =
         ObjectInspectorConverters.getConverter(
             inspector, PrimitiveObjectInspectorFactory.writableStringObjectInspector);
+  }
+
+  /** Evaluates the value as a row. A BIGINT crosses as it is, since Hive's cast is slow. */
+  int passTo(Call call, Object value) {
+    if (bigints != null && value != null) {
+      return call.evaluate(bigints.get(value));
+    }
+    return read(value) ? call.evaluate(bytes, 0, length) : -1;
   }
 
   /** Points {@link #bytes} at the value until the next read. False for NULL. */
