@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import flume, functions, pipe, publish, queries, spark, start_up
+from bench import flume, functions, memory, pipe, publish, queries, spark, start_up
 from bench.report import Run
 
 PARTS: dict[str, Callable[[Run], None]] = {
@@ -15,6 +15,7 @@ PARTS: dict[str, Callable[[Run], None]] = {
     "varied": functions.varied,
     "floor": functions.floor,
     "scaling": functions.scaling,
+    "memory": memory.memory,
     "flume": flume.against_java,
     "filter": pipe.against_duckdb,
     "lines": pipe.every_function,

@@ -125,13 +125,12 @@ def scaling(run: Run) -> None:
 
     grown = {"md5_sensitive": tickets, "mask_text": tickets, "mask_json": orders}
     with jvm.timer(run.folder) as timer:
-
-        def by_batch(workload: Workload, threads: int = 1) -> float:
-            return race(run, timer, workload, ["batch"], threads=threads)[0][0]
-
         for workload in (w for w in workloads.HEADLINE if run.wants(w.name)):
             growth = ""
             if maker := grown.get(workload.function):
-                short, long = (by_batch(workload.on("", maker(size), 64)) for size in (30, 300))
+                # As many bytes of each, or the CPU would learn the short ones by heart.
+                sized = (workload.on("", maker(size), 30_000 // size) for size in (30, 300))
+                short, long = (race(run, timer, each, ["batch"])[0][0] for each in sized)
                 growth = at_most(long / short, 11)
-            table.add(workload.name, growth, ratio(by_batch(workload, 2), by_batch(workload), 1.8))
+            (one,), (two,) = race(run, timer, workload, ["batch"], threads=2)
+            table.add(workload.name, growth, ratio(two, one, 1.8))

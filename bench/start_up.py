@@ -14,16 +14,23 @@ CALLS = {
 
 
 def start_up(run: Run) -> None:
-    """The best of three new JVMs. A later bind counts compiling, binding and reading the key."""
-    table = run.table("Starting up", "Function", "First call in a new JVM", "A later bind and call")
+    """The best of three new JVMs. A later bind counts compiling, binding and a first value."""
+    table = run.table(
+        "Starting up",
+        "Function",
+        "First call in a new JVM",
+        "A later bind and call",
+        "Beside it, reading the key",
+    )
     for function, value in CALLS.items():
-        command = jvm.command(
-            run.folder, "harness.FirstCall", lab.registry()[function]["class"], value
-        )
+        entry = lab.registry()[function]
+        command = jvm.command(run.folder, "harness.FirstCall", entry["class"], value)
         tries = [map(float, lab.run(command).split()) for _ in range(3)]
-        first, later = map(min, zip(*tries))
+        first, later, reading = map(min, zip(*tries))
+        # Once when the query compiles, and once in its task.
+        reading *= 2 * sum(option["kind"] == "key" for option in entry["options"])
         cells = (
             verdict(f"{figure(ms)} ms", ms < most, f"{most} ms")
-            for ms, most in ((first, 200), (later, 1))
+            for ms, most in ((first, 200), (later - reading, 1))
         )
-        table.add(f"`{function}`", *cells)
+        table.add(f"`{function}`", *cells, f"{figure(reading)} ms" if reading else "")

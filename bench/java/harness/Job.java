@@ -1,6 +1,9 @@
 package harness;
 
+import java.nio.file.Files;
+import java.nio.file.Paths;
 import java.util.List;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDTF;
 
 /** One line of Race's input, as JSON. */
 public final class Job {
@@ -16,6 +19,19 @@ public final class Job {
 
   public int threads = 1;
   public List<Entrant> contenders;
+
+  Contender enter(Entrant entrant) throws Exception {
+    List<String> values = Files.readAllLines(Paths.get(file));
+    values.replaceAll(value -> value.equals("\\N") ? null : value);
+    Class<?> function = Class.forName(entrant.className);
+    if (GenericUDTF.class.isAssignableFrom(function)) {
+      return new ByDocument(function, entrant.options, values);
+    }
+    if (entrant.mode.equals("batch") || ByBatch.Loop.class.isAssignableFrom(function)) {
+      return new ByBatch(this, function, entrant.options, values);
+    }
+    return new ByRow(type, function, entrant.options, values);
+  }
 
   /** A Hive function and how to call it. */
   public static final class Entrant {
