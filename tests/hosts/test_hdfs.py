@@ -3,6 +3,7 @@
 import pytest
 
 from tests import lab
+from tests.geo import databases
 from tests.lab.modes import as_planned, by_batch, by_fetch, by_row
 from tests.lab.replay import Replay
 
@@ -22,6 +23,11 @@ def furnish(hdfs):
     hdfs.write("/apps/hivemask/keys/service", SERVICE_KEY.encode(), mode="600", owner="hive")
     hdfs.write("/apps/hivemask/keys/alices", ALICES_KEY.encode(), mode="600", owner="alice")
     hdfs.write("/elsewhere/keys/default", ALICES_KEY.encode())
+
+
+def hivemask(server, *arguments):
+    classpath = ":".join(map(str, server.client_classpath()))
+    lab.run([lab.PROGRAM, *arguments, "--url", server.url, "--classpath", classpath])
 
 
 def assert_logs_are_clean(*folders):
@@ -106,13 +112,9 @@ class TestWithoutDoAs:
         assert sql.value("SELECT * FROM tokens") == TOKEN
 
     def test_installed_functions_and_the_table_job(self, sql, server, hdfs):
-        def hivemask(*arguments):
-            classpath = ":".join(map(str, server.client_classpath()))
-            lab.run([lab.PROGRAM, *arguments, "--url", server.url, "--classpath", classpath])
-
         sql.execute("CREATE DATABASE masked")
-        hivemask("install")
-        hivemask("copy", "default.person", "masked.person", "--rules", "id_4,phone_1")
+        hivemask(server, "install")
+        hivemask(server, "copy", "default.person", "masked.person", "--rules", "id_4,phone_1")
         assert sql.query("SELECT * FROM masked.person") == [(TOKEN, "139****5544")]
         with server.connect("bob") as bob:
             query = "SELECT hivemask.replace_sensitive(phone) FROM person"
@@ -145,3 +147,16 @@ class TestWithDoAs:
                         runner(bob, query)
             shared = "SELECT pseudonym(phone) FROM phones"
             assert by_batch(bob, shared) == by_fetch(alice, shared)
+
+    def test_install_for_auxlib_with_only_an_ipv6_database(self, server, hdfs, tmp_path):
+        ipv6 = tmp_path / "six.xdb"
+        ipv6.write_bytes(databases.xdb([(0, 255, "中国|浙江省|杭州市|电信|CN")], ip_version=6))
+        try:
+            hivemask(server, "install", "--auxlib", "--function-db", "aux", "--ip-db", ipv6)
+            with server.connect("bob") as bob:
+                assert ".jar" not in str(bob.query("DESCRIBE FUNCTION EXTENDED aux.ip_city"))
+                bob.load("visits", "ip STRING", [[IP], ["::1"]])
+                cities = by_batch(bob, "SELECT aux.ip_city(ip) FROM visits")
+                assert cities == [("石家庄市",), ("杭州市",)]
+        finally:
+            hdfs.delete("/apps/hivemask/ip")

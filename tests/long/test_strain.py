@@ -102,14 +102,18 @@ def test_32_threads_of_queries_some_cancelled(server):
 
     chance = random.Random(1)
     opening = set_up("replace_sensitive", "md5_sensitive", "ip_country", "idcards_sensitive")
-    # In one process, two Tez jobs at once fail each other, so only one session starts any.
-    fetches = [query for query in expected if "sum(" not in query]
+    # In one process, two Tez jobs at once fail each other. MapReduce's are vectorized too.
+    opening.append("SET hive.execution.engine=mr")
+    with server.connect() as sql:
+        sql.execute(*opening)
+        for query in (query for query in expected if "sum(" in query):
+            assert by_batch(sql, query) == [(expected[query],)]
     sessions = [
         [
             f"{chance.randrange(100, 8000)}!{query}" if chance.random() < 0.3 else query
-            for query in chance.choices(choices, k=6)
+            for query in chance.choices(list(expected), k=6)
         ]
-        for choices in [sorted(set(expected) - set(fetches))] + [fetches] * 31
+        for _ in range(32)
     ]
     answers = run_clients(server, [opening + queries for queries in sessions], threads=32)
     outcomes = [
@@ -118,9 +122,10 @@ def test_32_threads_of_queries_some_cancelled(server):
         for query, answer in zip(queries, session[len(opening) :])
     ]
     finished = [(query, answer) for query, answer in outcomes if answer != "cancelled"]
-    print(f"{len(finished)} queries finished, and {len(outcomes) - len(finished)} were cancelled")
+    by_batches = sum("sum(" in query for query, _ in finished)
+    print(f"Of {len(outcomes)} queries {len(finished)} finished, {by_batches} of them by batch")
     assert [outcome for outcome in finished if outcome[1] != expected[outcome[0]]] == []
-    assert 0 < len(finished) < len(outcomes)
+    assert 0 < by_batches < len(finished) < len(outcomes)
     assert len(mapped_libraries(server.pid)) == 1
 
 

@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
+import pytest
+
 from tests import lab
 
 from .relay import Hook, Relay
@@ -27,8 +29,6 @@ MASKED_PERSON = (
     "b49a9e0026643b0a46858cd33759daf3",
     "530502197207ivj5ok",
 )
-# Inside the server, Hive 3.1's Tez now and then interrupts its own dispatcher and hangs.
-STEADY = {"2.3": {}, "3.1": {"hive.execution.engine": "mr"}, "4.0": {}}
 FINGERPRINT = "dd630a267d515202"
 
 
@@ -150,3 +150,12 @@ def sites(server: lab.HiveServer) -> Iterator[Callable[[], Site]]:
     """Makes sites that share one session and one relay."""
     with server.connect() as sql, contextlib.closing(Relay(server.client_classpath())) as relay:
         yield lambda: Site(server, sql, relay)
+
+
+@pytest.fixture(scope="module", params=["2.3", "3.1", "4.0"], name="new_site")
+def new_site_on_each_hive(
+    request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory
+) -> Iterator[Callable[[], Site]]:
+    folder = tmp_path_factory.mktemp("hive")
+    with lab.HiveServer(request.param, folder) as server, sites(server) as make:
+        yield make

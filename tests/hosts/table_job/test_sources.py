@@ -11,7 +11,6 @@ from tests.table_job.cluster import (
     PERSON_COLUMNS,
     PERSON_RULES,
     REFUSED,
-    STEADY,
     sites,
 )
 
@@ -53,7 +52,6 @@ def site(hbase, tmp_path_factory):
     )
     settings = {
         **hbase,
-        **STEADY["3.1"],
         # Has the metastore create its tables for transactions.
         "hive.in.tez.test": True,
         "hive.support.concurrency": True,

@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 from tests import lab
-from tests.long.packaging import calls
+from tests.long.packaging import arm, calls
 from tests.long.packaging.main_job import check_main_job
 
 RELEASE = lab.ROOT / "dist" / "release"
@@ -61,6 +61,18 @@ def test_the_program_runs_on_centos_7s_glibc_and_an_old_cpu(trees, machine):
     )
     assert done.stdout == "134****2152\tb49a9e0026643b0a46858cd33759daf3\t石家庄市\n" * 100
     assert f"calling init: {root}/lib64/libc.so.6" in done.stderr
+
+
+@pytest.mark.parametrize("machine", OLDEST_CPUS)
+def test_the_jar_runs_on_an_old_cpu(trees, machine):
+    java, *arguments = calls.command(trees[machine] / "lib" / "hivemask.jar")
+    if machine == "x86_64":
+        launcher = ["qemu-x86_64", "-cpu", OLDEST_CPUS[machine], java]
+    elif shutil.which("apt-get"):
+        launcher = arm.java(OLDEST_CPUS[machine])
+    else:
+        pytest.skip("a Java for Arm comes through apt")
+    calls.check_corpus([*launcher, *arguments])
 
 
 @pytest.mark.parametrize("machine", OLDEST_CPUS)

@@ -7,18 +7,7 @@ import pytest
 
 from tests import lab
 from tests.table_job import kills
-from tests.table_job.cluster import STEADY, eventually, sites
-
-
-@pytest.fixture(scope="module", params=["2.3", "3.1", "4.0"])
-def new_site(request, tmp_path_factory):
-    with (
-        lab.HiveServer(
-            request.param, tmp_path_factory.mktemp("hive"), settings=STEADY[request.param]
-        ) as server,
-        sites(server) as make,
-    ):
-        yield make
+from tests.table_job.cluster import eventually, new_site_on_each_hive  # noqa: F401
 
 
 @pytest.mark.parametrize("kind", kills.KINDS)
