@@ -21,6 +21,14 @@ pub enum Shortcut {
     Declined,
 }
 
+/// From a result's length, if one was written.
+impl From<Option<usize>> for Shortcut {
+    #[inline(always)]
+    fn from(length: Option<usize>) -> Self {
+        length.map_or(Self::Declined, Self::Wrote)
+    }
+}
+
 impl Shortcut {
     /// Writes a result that is at hand, unless it is too long.
     #[inline(always)]

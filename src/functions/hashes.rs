@@ -1,6 +1,6 @@
 //! Hashes without a key.
 
-use super::kernels::{Binding, batch, batch_or_row};
+use super::kernels::{Binding, batch_or_row};
 use crate::engine::{Example, Function, Returns, Shortcut};
 use crate::hash::{Algorithm, Hasher, Md5, Sm3};
 use crate::simd;
@@ -44,8 +44,9 @@ pub const FUNCTIONS: &[Function] = &[
             Example::gives("E12345678", "*********"),
         ],
         bind: |_, _| {
-            let mut tokens = ShortUrls::default();
-            batch(move |values, column| tokens.write(values, column))
+            batch_or_row(ShortUrls::default(), ShortUrls::write, |tokens, row, out| {
+                tokens.write_one(row.value, out).into()
+            })
         },
     },
 ];

@@ -3,7 +3,7 @@
 use fearless_simd::dispatch;
 
 use super::kernels::{self, Binding};
-use crate::engine::{Example, Function, Parameter, ParameterKind, Returns, Shortcut};
+use crate::engine::{Example, Function, Parameter, ParameterKind, Returns};
 use crate::mask::{self, Mask};
 
 pub const FUNCTIONS: &[Function] = &[
@@ -232,7 +232,7 @@ fn masking(mask: impl Mask) -> Binding {
         },
         move |mask, row, out| {
             dispatch!(level, simd => mask::write_one(simd, mask, row.padded, row.value.len(), out))
-                .map_or(Shortcut::Declined, Shortcut::Wrote)
+                .into()
         },
     )
 }

@@ -48,6 +48,17 @@ impl ShortUrls {
         }
     }
 
+    /// Writes the result for an ID that needs no cleaning, and gives its length.
+    #[inline]
+    pub fn write_one(&self, value: &[u8], out: &mut [u8]) -> Option<usize> {
+        let (head, tail) = idcard::has_shape(value).then(|| value.split_at(value.len() - TAIL))?;
+        let mut hex = [0; 32];
+        self.hashes.hasher.write_one(tail, &mut hex);
+        out[..head.len()].copy_from_slice(head);
+        out[head.len()..value.len()].copy_from_slice(&token(&hex));
+        Some(value.len())
+    }
+
     fn add(&mut self, id: &str, out: &mut Vec<u8>) {
         let cut = match id.is_ascii() {
             true => id.len() - TAIL,

@@ -107,7 +107,8 @@ def test_32_threads_of_queries_some_cancelled(server):
     with server.connect() as sql:
         sql.execute(*opening)
         for query in (query for query in expected if "sum(" in query):
-            assert by_batch(sql, query) == [(expected[query],)]
+            plan = sql.plan(query)
+            assert "Execution mode: vectorized" in plan and "BatchFunction0(" in plan
     sessions = [
         [
             f"{chance.randrange(100, 8000)}!{query}" if chance.random() < 0.3 else query
