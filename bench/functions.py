@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -132,5 +133,5 @@ def scaling(run: Run) -> None:
                 sized = (workload.on("", maker(size), 30_000 // size) for size in (30, 300))
                 short, long = (race(run, timer, each, ["batch"])[0][0] for each in sized)
                 growth = at_most(long / short, 11)
-            (one,), (two,) = race(run, timer, workload, ["batch"], threads=2)
+            one, two = itertools.chain(*race(run, timer, workload, ["batch"], threads=2))
             table.add(workload.name, growth, ratio(two, one, 1.8))

@@ -70,6 +70,18 @@ def test_a_panic(server, faulty, runner, query):
     assert_fails_alone(server, faulty, runner, query, "internal error")
 
 
+def test_an_adaptor_that_suppresses_failures_does_not_turn_ours_into_null(server, faulty):
+    query = "SELECT replace_sensitive(v) FROM poison"
+    settings = {
+        "hive.fetch.task.conversion": "none",
+        "hive.test.vectorized.adaptor.override": "true",
+        "hive.vectorized.adaptor.suppress.evaluate.exceptions": "true",
+    }
+    with faulty.settings(settings):
+        assert "VectorUDFAdaptor(replace_sensitive(" in faulty.plan(query)
+        assert_fails_alone(server, faulty, as_planned, query, "internal error")
+
+
 @pytest.mark.parametrize("runner", [by_fetch, as_planned])
 def test_a_value_past_the_limit(server, faulty, runner):
     query = f"SELECT md5_sensitive(concat(v, space(length(v) + {128 << 20}))) FROM phones"

@@ -17,7 +17,9 @@ public final class Job {
   /** Whether values lie out of order in their array, as a dictionary-encoded column's do. */
   public boolean isScattered;
 
+  /** With more, the answer is two times of the first contender: alone, and in this many threads. */
   public int threads = 1;
+
   public List<Entrant> contenders;
 
   Contender enter(Entrant entrant) throws Exception {

@@ -70,13 +70,15 @@ public final class Call implements AutoCloseable {
   /** Returns the length of one value's result, or -1 for NULL. {@link #copyRow} gives its bytes. */
   public int evaluate(byte[] bytes, int start, int length) {
     fitInput(length).bytesAt(0).put(bytes, start, length);
-    return finishRow(TEXT, length);
+    int size = evaluateRow(TEXT, length);
+    return keepsOutput(size) ? size : evaluate(bytes, start, length);
   }
 
   /** The same for a whole number. */
   public int evaluate(long value) {
     fitInput(Long.BYTES).bytesAt(0).putLong(value);
-    return finishRow(INTEGERS, Long.BYTES);
+    int size = evaluateRow(INTEGERS, Long.BYTES);
+    return keepsOutput(size) ? size : evaluate(value);
   }
 
   public void copyRow(byte[] to, int length) {
@@ -120,24 +122,25 @@ public final class Call implements AutoCloseable {
     free(closing);
   }
 
-  private int finishRow(int kind, int length) {
-    while (true) {
-      int size =
-          evaluateRow(
-              handle, kind, length, input.address, input.capacity, output.address, output.capacity);
-      if (size < 0 || Frame.suits(output.capacity, size)) {
-        return size;
-      }
-      output = new Frame(size);
+  private int evaluateRow(int kind, int length) {
+    return evaluateRow(
+        handle, kind, length, input.address, input.capacity, output.address, output.capacity);
+  }
+
+  /** False if the output's buffer had to be replaced, so that the result must be written again. */
+  private boolean keepsOutput(int size) {
+    if (size < 0 || Frame.suits(output.capacity, size)) {
+      return true;
     }
+    output = new Frame(size);
+    return false;
   }
 
   private Result finish(int kind, int rows) {
     int resultSize =
         evaluateBatch(
             handle, kind, rows, input.address, input.capacity, output.address, output.capacity);
-    if (!Frame.suits(output.capacity, resultSize)) {
-      output = new Frame(resultSize);
+    if (!keepsOutput(resultSize)) {
       copyResult(handle, output.address, output.capacity);
     }
     result.readFrom(output);

@@ -28,7 +28,9 @@ public abstract class BatchFunction extends VectorExpression {
   private static final Field OUTPUT_COLUMN = publicFieldOrNull("outputColumnNum");
 
   /** Before 3.0 an expression cannot tell BOOLEAN from BIGINT, so it takes only text. */
-  private static final boolean KNOWS_TYPES = HiveRelease.IS_3_OR_LATER;
+  private static final boolean KNOWS_TYPES =
+      Arrays.stream(VectorExpression.class.getMethods())
+          .anyMatch(method -> method.getName().equals("getInputTypeInfos"));
 
   private int inputColumn = -1;
   private int outputColumn = -1;

@@ -59,7 +59,7 @@ public abstract class RowFunction extends GenericUDF {
       }
       return value == null ? call.evaluate(NO_VALUE, 0, 0) : value.passTo(call, argument);
     } catch (HivemaskException e) {
-      throw HiveRelease.failure(e);
+      throw Failures.forHive(e);
     }
   }
 

@@ -86,7 +86,7 @@ public abstract class TableFunction extends GenericUDTF {
       input.add(value.bytes, 0, value.length);
       return call.evaluate(input);
     } catch (HivemaskException e) {
-      throw HiveRelease.failure(e);
+      throw Failures.forHive(e);
     }
   }
 
