@@ -150,7 +150,8 @@ class TestWithDoAs:
 
     def test_install_for_auxlib_with_only_an_ipv6_database(self, server, hdfs, tmp_path):
         ipv6 = tmp_path / "six.xdb"
-        ipv6.write_bytes(databases.xdb([(0, 255, "中国|浙江省|杭州市|电信|CN")], ip_version=6))
+        ranges = [databases.Range(0, 255, "中国|浙江省|杭州市|电信|CN")]
+        ipv6.write_bytes(databases.xdb(ranges, ip_version=6))
         try:
             hivemask(server, "install", "--auxlib", "--function-db", "aux", "--ip-db", ipv6)
             with server.connect("bob") as bob:
