@@ -106,12 +106,9 @@ def floor(run: Run) -> None:
     with jvm.timer(run.folder) as timer:
         for workload in tuned:
             table.add(*in_hive(run, timer, replace(workload, targets=(1, None))))
-        empty = Workload("idcard_gender", "", lambda _: "", [], oracle=lambda _: None)
-        table.add(
-            "The empty call: nothing in, NULL out",
-            "",
-            *map(figure, race(run, timer, empty, ["batch", "row"])[0]),
-        )
+        empty = Workload("mask_phone", "", lambda _: "", [], oracle=lambda _: "")
+        times, _ = race(run, timer, empty, ["batch", "row"])
+        table.add("The empty call: nothing in, nothing out", "", *map(figure, times))
 
 
 def scaling(run: Run) -> None:
@@ -129,8 +126,9 @@ def scaling(run: Run) -> None:
         for workload in (w for w in workloads.HEADLINE if run.wants(w.name)):
             growth = ""
             if maker := grown.get(workload.function):
-                # As many bytes of each, or the CPU would learn the short ones by heart.
-                sized = (workload.on("", maker(size), 30_000 // size) for size in (30, 300))
+                # As many bytes of each, or the CPU would learn the short ones by heart, and counts
+                # that fill the SIMD lanes.
+                sized = (workload.on("", maker(size), 38_400 // size) for size in (30, 300))
                 short, long = (race(run, timer, each, ["batch"])[0][0] for each in sized)
                 growth = at_most(long / short, 11)
             one, two = itertools.chain(*race(run, timer, workload, ["batch"], threads=2))

@@ -20,7 +20,7 @@ def start_up(run: Run) -> None:
         "Function",
         "First call in a new JVM",
         "A later bind and call",
-        "Beside it, reading the key",
+        "Of that, reading the key",
     )
     for function, value in CALLS.items():
         entry = lab.registry()[function]
@@ -31,6 +31,6 @@ def start_up(run: Run) -> None:
         reading *= 2 * sum(option["kind"] == "key" for option in entry["options"])
         cells = (
             verdict(f"{figure(ms)} ms", ms < most, f"{most} ms")
-            for ms, most in ((first, 200), (later - reading, 1))
+            for ms, most in ((first, 200), (later, 1))
         )
         table.add(f"`{function}`", *cells, f"{figure(reading)} ms" if reading else "")

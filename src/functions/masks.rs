@@ -3,7 +3,7 @@
 use fearless_simd::dispatch;
 
 use super::kernels::{self, Binding};
-use crate::engine::{Example, Function, Parameter, ParameterKind, Returns};
+use crate::engine::{Example, Function, Parameter, ParameterKind, Returns, Shortcut};
 use crate::mask::{self, Mask};
 
 pub const FUNCTIONS: &[Function] = &[
@@ -231,6 +231,9 @@ fn masking(mask: impl Mask) -> Binding {
             dispatch!(level, simd => mask::write_all(simd, mask, values, (out, ends)));
         },
         move |mask, row, out| {
+            if row.value.is_empty() {
+                return Shortcut::Wrote(0);
+            }
             dispatch!(level, simd => mask::write_one(simd, mask, row.padded, row.value.len(), out))
                 .into()
         },

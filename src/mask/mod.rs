@@ -76,6 +76,9 @@ pub fn write_all<S: Simd>(
             {
                 break length;
             }
+            if start == end {
+                break 0;
+            }
             // Columns that were once CHAR(n), or came from a file with CRLF, are padded throughout.
             let unpadded = data[start..start + length].trim_ascii_end().len();
             if unpadded == length {
