@@ -35,8 +35,7 @@ def in_filter(run: Run, workload: workloads.Workload) -> str:
     """Fed through a pipe, which holds little, so what has been written has all but been masked."""
     values = random.Random(1).choices(workload.values(), k=VALUES // 10)
     lines = inputs.write_lines(run.folder / "values", values).read_bytes()
-    rules = f"0={workload.function}({','.join(workload.options)})"
-    flags = ["--rules", rules, "--home", str(jvm.home(run.folder)), "--fields", "1"]
+    flags = ["--rules", workload.rule, "--home", str(jvm.home(run.folder)), "--fields", "1"]
     sizes = []
     with subprocess.Popen(
         [lab.PROGRAM, "filter", *flags], stdin=subprocess.PIPE, stdout=subprocess.DEVNULL

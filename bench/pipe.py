@@ -111,7 +111,7 @@ def every_function(run: Run) -> None:
             peer_times = functions.race(run, timer, workload, ["row"])[1]
             best, label = min(zip(peer_times, (peer.label for peer in workload.peers)))
             expected = (run.folder / "values.0").read_bytes()
-            rules = f"0={workload.function}({','.join(workload.options)})"
+            rules = workload.rule
 
             events = inputs.write_lines(run.folder / "events", workload.values())
             (in_flume,) = race(events, {"fields_separator": "\\t", "rules": rules, "home": home})

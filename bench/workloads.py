@@ -49,6 +49,11 @@ class Workload:
     def name(self) -> str:
         return f"`{self.function}`, {self.label}"
 
+    @property
+    def rule(self) -> str:
+        """The call as a rule for lines of one field."""
+        return f"0={self.function}({','.join(self.options)})"
+
     def values(self) -> list[str | None]:
         return _values(self.maker, self.count)
 

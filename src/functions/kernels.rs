@@ -7,23 +7,18 @@ use crate::value::{Digits, clean_text};
 /// What a registry entry's `bind` returns.
 pub type Binding = Result<Box<dyn Kernel>>;
 
-struct WholeBatch<F>(F);
-
-impl<F: FnMut(Values<'_>, &mut Column) + Send> Kernel for WholeBatch<F> {
-    fn evaluate(&mut self, values: Values<'_>, output: &mut Output) -> Result<()> {
-        (self.0)(values, &mut output.columns[0]);
-        Ok(())
-    }
-}
-
 /// For logic that works across a batch, and pushes a row for each value.
 pub fn batch(evaluate: impl FnMut(Values<'_>, &mut Column) + Send + 'static) -> Binding {
-    Ok(Box::new(WholeBatch(evaluate)))
+    batch_or_row(
+        evaluate,
+        |evaluate, values, column| evaluate(values, column),
+        |_, _, _| Shortcut::Declined,
+    )
 }
 
-struct WithShortcut<T, F, G>(T, F, G);
+struct Closures<T, F, G>(T, F, G);
 
-impl<T: Send, F, G> Kernel for WithShortcut<T, F, G>
+impl<T: Send, F, G> Kernel for Closures<T, F, G>
 where
     F: Fn(&mut T, Values<'_>, &mut Column) + Send,
     G: Fn(&mut T, Row<'_>, &mut [u8; ROW_ROOM]) -> Shortcut + Send,
@@ -44,7 +39,7 @@ pub fn batch_or_row<T: Send + 'static>(
     batch: impl Fn(&mut T, Values<'_>, &mut Column) + Send + 'static,
     row: impl Fn(&mut T, Row<'_>, &mut [u8; ROW_ROOM]) -> Shortcut + Send + 'static,
 ) -> Binding {
-    Ok(Box::new(WithShortcut(logic, batch, row)))
+    Ok(Box::new(Closures(logic, batch, row)))
 }
 
 /// For logic that reads each value cleaned. It appends the result, or returns false for NULL.

@@ -14,7 +14,7 @@ pub const VOTERS: usize = 200;
 
 #[derive(Default)]
 pub struct Surplus {
-    /// Each recent line's number of fields, and its hash unless that was the usual number.
+    /// Each recent line's number of fields, and its hash if that was more than usual.
     recent: VecDeque<(u32, Option<u64>)>,
     /// The number that at least half of them have.
     usual: Option<u32>,
