@@ -37,6 +37,10 @@ public abstract class BatchFunction extends VectorExpression {
   private Plan plan;
   private transient ColumnEvaluator evaluator;
 
+  static {
+    Helpers.loadWhileTheJarIsOpen();
+  }
+
   protected abstract Entry entry();
 
   protected abstract int optionCount();

@@ -20,6 +20,10 @@ public abstract class RowFunction extends GenericUDF {
   private transient SizedTexts texts;
   private transient BooleanWritable truth;
 
+  static {
+    Helpers.loadWhileTheJarIsOpen();
+  }
+
   protected abstract Entry entry();
 
   @Override

@@ -25,6 +25,10 @@ public abstract class TableFunction extends GenericUDTF {
   private transient Text[] texts;
   private transient Object[] row;
 
+  static {
+    Helpers.loadWhileTheJarIsOpen();
+  }
+
   protected abstract Entry entry();
 
   /** The one overload that every Hive and Spark reaches. */
