@@ -14,10 +14,18 @@ const ROUNDS: u8 = 10;
 const CAPACITY: usize = 64;
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
+/// Which way a one-to-one function goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Forward,
+    Back,
+}
+
 pub struct Group {
     pub length: usize,
     pub tweak_length: usize,
     pub count: usize,
+    direction: Direction,
     radix: Modulus,
     moduli: [Modulus; 2],
     /// The bits that a half takes at the end of a round's block.
@@ -33,7 +41,13 @@ pub struct Group {
 
 impl Group {
     #[cold]
-    pub fn new(cipher: &Aes256, radix: u8, length: usize, tweak_length: usize) -> Self {
+    pub fn new(
+        cipher: &Aes256,
+        direction: Direction,
+        radix: u8,
+        length: usize,
+        tweak_length: usize,
+    ) -> Self {
         let moduli = [length / 2, length.div_ceil(2)].map(|digits| {
             let size = u64::from(radix).checked_pow(digits as u32);
             let size = size.filter(|size| (2..1 << 63).contains(size));
@@ -45,6 +59,7 @@ impl Group {
             length,
             tweak_length,
             count: 0,
+            direction,
             radix: Modulus::new(radix.into()),
             moduli,
             half_bits: ((moduli[1].value - 1).ilog2() + 1).next_multiple_of(8),
@@ -56,14 +71,36 @@ impl Group {
         }
     }
 
-    #[inline]
-    pub fn add(&mut self, cipher: &Aes256, text: &mut [u8], place: usize, mut tweak: &[u8]) {
+    #[inline(always)]
+    fn base(&self, cipher: &Aes256, mut tweak: &[u8]) -> [u8; 16] {
         // Q is the tweak, zeros, the round and the half. Only its last block changes.
         let mut chain = self.chain;
         for _ in 0..(tweak.len() + self.half_bits as usize / 8) / 16 {
             chain = encrypt(cipher, chain ^ take_block(&mut tweak));
         }
-        self.bases[self.count] = (chain ^ take_block(&mut tweak)).to_be_bytes();
+        (chain ^ take_block(&mut tweak)).to_be_bytes()
+    }
+
+    /// Replaces numbers, each read as a string of this group's length. Nothing may be queued.
+    pub fn replace_numbers(&mut self, cipher: &Aes256, tweak: &[u8], numbers: &mut [u64]) {
+        let (base, right) = (self.base(cipher, tweak), self.moduli[1]);
+        for numbers in numbers.chunks_mut(CAPACITY) {
+            self.count = numbers.len();
+            for (index, &number) in numbers.iter().enumerate() {
+                self.bases[index] = base;
+                (self.halves[0][index], self.halves[1][index]) = right.divide(number);
+            }
+            cipher.encrypt_with_backend(Rounds(self));
+            for (index, number) in numbers.iter_mut().enumerate() {
+                *number = self.halves[0][index] * right.value + self.halves[1][index];
+            }
+        }
+        self.count = 0;
+    }
+
+    #[inline]
+    pub fn add(&mut self, cipher: &Aes256, text: &mut [u8], place: usize, tweak: &[u8]) {
+        self.bases[self.count] = self.base(cipher, tweak);
         let (left, right) = text[place..place + self.length].split_at(self.length / 2);
         for (halves, digits) in self.halves.iter_mut().zip([left, right]) {
             halves[self.count] =
@@ -102,10 +139,12 @@ impl BlockSizeUser for Rounds<'_> {
 impl BlockCipherEncClosure for Rounds<'_> {
     #[inline(always)]
     fn call<B: BlockCipherEncBackend<BlockSize = U16>>(self, aes: &B) {
+        let is_back = self.0.direction == Direction::Back;
         let Group { count, moduli, half_bits, ref bases, ref mut halves, ref mut blocks, .. } =
             *self.0;
         let blocks = &mut blocks[..count];
-        for round in 0..ROUNDS {
+        for step in 0..ROUNDS {
+            let round = if is_back { ROUNDS - 1 - step } else { step };
             let changing = usize::from(round % 2);
             let number = u128::from(round) << half_bits;
             for ((block, base), &half) in blocks.iter_mut().zip(bases).zip(&halves[1 - changing]) {
@@ -127,7 +166,7 @@ impl BlockCipherEncClosure for Rounds<'_> {
                     ..=32 => modulus.divide((noise >> 64) as u64).1,
                     _ => ((noise >> 32) % u128::from(modulus.value)) as u64,
                 };
-                *half = modulus.wrap(*half + noise);
+                *half = modulus.wrap(*half + if is_back { modulus.value - noise } else { noise });
             }
         }
     }

@@ -4,15 +4,19 @@ use proptest::prelude::*;
 use super::*;
 
 fn encrypt_all(key: &[u8; 32], radix: u8, inputs: &[(String, Vec<u8>)]) -> String {
-    let mut ff1 = Ff1::new(key, radix);
-    let mut text = Vec::new();
-    for (digits, tweak) in inputs {
-        let place = text.len();
-        text.extend_from_slice(digits.as_bytes());
-        ff1.add(&mut text, place, digits.len(), tweak);
-    }
-    ff1.finish(&mut text);
-    String::from_utf8(text).unwrap()
+    let plain = String::from_iter(inputs.iter().map(|(digits, _)| &**digits));
+    let mut text = plain.clone().into_bytes();
+    let [encrypted, decrypted] = [Direction::Forward, Direction::Back].map(|direction| {
+        let (mut ff1, mut place) = (Ff1::going(direction, key, radix), 0);
+        for (digits, tweak) in inputs {
+            ff1.add(&mut text, place, digits.len(), tweak);
+            place += digits.len();
+        }
+        ff1.finish(&mut text);
+        String::from_utf8(text.clone()).unwrap()
+    });
+    assert_eq!(decrypted, plain.to_lowercase());
+    encrypted
 }
 
 fn by_the_fpe_crate(key: &[u8; 32], radix: u32, inputs: &[(String, Vec<u8>)]) -> String {
