@@ -44,18 +44,17 @@ def main() -> None:
     functions = registry.load(arguments.library)
 
     shutil.rmtree(output, ignore_errors=True)
-    in_sql = [function for function in functions if function["needs"] != "reveals"]
-    for function in in_sql:
+    for function in functions:
         path = output / "java" / f"{function['class'].replace('.', '/')}.java"
         write(path, java_classes.source(function).encode())
     helpers = java_classes.helper_names(Path("java-shim/src/main/java"))
     write(output / "java/io/hivemask/hive/HelperNames.java", helpers.encode())
-    definitions = java_classes.spark_definitions(in_sql)
+    definitions = java_classes.spark_definitions(functions)
     write(output / "java/io/hivemask/spark/Definitions.java", definitions.encode())
     here = {f"{platform.system().lower()}-{platform.machine()}": arguments.library}
     libraries = {system: Path(path) for system, path in arguments.native} or here
     write_resources(output / "resources", arguments.database.read_bytes(), libraries)
-    statements = [f"CREATE TEMPORARY FUNCTION {f['name']} AS '{f['class']}';\n" for f in in_sql]
+    statements = [f"CREATE TEMPORARY FUNCTION {f['name']} AS '{f['class']}';\n" for f in functions]
     write(output / "register.sql", "".join(statements).encode())
     write(output / "functions.json", json.dumps(functions, indent=1).encode())
     page = reference.page(Path("docs/functions.md").read_text("utf-8"), functions)

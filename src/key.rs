@@ -5,7 +5,7 @@ use hkdf::Hkdf;
 use sha2::Sha256;
 use zeroize::Zeroizing;
 
-use crate::engine::Site;
+use crate::engine::{Files, Site};
 use crate::value::{Digits, clean};
 use crate::{Error, Result};
 
@@ -24,6 +24,11 @@ pub enum Purpose {
     PseudonymSm3,
     Digits,
     ShiftDate,
+    Encrypt,
+    EncryptMac,
+    EncryptSm4,
+    Predecessor,
+    Successor,
     Fingerprint,
 }
 
@@ -35,6 +40,11 @@ impl Purpose {
             Self::PseudonymSm3 => "pseudonym-sm3",
             Self::Digits => "digits",
             Self::ShiftDate => "shift-date",
+            Self::Encrypt => "encrypt",
+            Self::EncryptMac => "encrypt-mac",
+            Self::EncryptSm4 => "encrypt-sm4",
+            Self::Predecessor => "predecessor",
+            Self::Successor => "successor",
             Self::Fingerprint => "fingerprint",
         }
     }
@@ -56,16 +66,21 @@ impl Key {
     /// Reads the key that a call's `key` argument means.
     pub fn load(argument: Option<&str>, site: &Site<'_>) -> Result<Self> {
         let path = path(site.home, argument.unwrap_or(DEFAULT_NAME))?;
-        let unusable = |error| Error::setup(format!("cannot use the key at {path}: {error}"));
-        let file = site.files.read(&path, MAX_FILE_BYTES).map_err(unusable)?.ok_or_else(|| {
+        let key = Self::read(&path, site.files)?.ok_or_else(|| {
             Error::setup(format!(
                 "there is no key at {path}. Make one with `hivemask keygen`, or write the output \
                  of `openssl rand -hex 32` to that path as a private file"
             ))
         })?;
-        let key = Self::parse(&Zeroizing::new(file)).map_err(unusable)?;
         site.fingerprints.borrow_mut().push(key.fingerprint());
         Ok(key)
+    }
+
+    /// `None` if there is no such file.
+    pub fn read(path: &str, files: &dyn Files) -> Result<Option<Self>> {
+        let unusable = |error| Error::setup(format!("cannot use the key at {path}: {error}"));
+        let file = files.read(path, MAX_FILE_BYTES).map_err(unusable)?;
+        file.map(|file| Self::parse(&Zeroizing::new(file)).map_err(unusable)).transpose()
     }
 
     pub fn subkey(&self, purpose: Purpose) -> Subkey {
@@ -87,6 +102,15 @@ pub fn is_path(argument: &str) -> bool {
     argument.contains('/')
 }
 
+pub fn is_name(text: &str) -> bool {
+    let is_allowed = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-');
+    !text.is_empty() && text.bytes().all(is_allowed)
+}
+
+pub fn is_fingerprint(text: &str) -> bool {
+    text.len() == 16 && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+}
+
 /// The file that a `key` argument means.
 pub fn path(home: &str, argument: &str) -> Result<String> {
     if is_path(argument) {
@@ -96,8 +120,7 @@ pub fn path(home: &str, argument: &str) -> Result<String> {
     if argument.len() >= 64 && argument.bytes().all(|byte| byte.is_ascii_hexdigit()) {
         return Err(Error::call("give a key's name or path, never the key itself"));
     }
-    let is_allowed = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-');
-    if argument.is_empty() || !argument.bytes().all(is_allowed) {
+    if !is_name(argument) {
         return Err(Error::call("a key's name is made of a-z, 0-9, _ and -; a path has a / in it"));
     }
     Ok(format!("{}/keys/{argument}", home.trim_end_matches('/')))

@@ -21,6 +21,7 @@ pub mod records;
 pub mod rules;
 pub mod shape;
 pub mod simd;
+pub mod succession;
 #[cfg(test)]
 mod testing;
 pub mod token;

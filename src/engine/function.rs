@@ -35,8 +35,6 @@ pub enum Needs {
     Database,
     /// Its caller can have it use a key.
     Keyed,
-    /// It gives clear values back, so it never runs in a server or from a rule.
-    Reveals,
 }
 
 /// A call on text and its result, under the key `000102…1e1f` and the built-in IP database.

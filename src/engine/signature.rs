@@ -52,6 +52,8 @@ pub enum ParameterKind {
     Count,
     /// A key's name or path.
     Key,
+    /// The name or fingerprint of a key that has a successor. The result is under that successor.
+    OldKey,
     /// The path of an IP database.
     Database,
     /// A rule list, which may call keyed functions in its turn.

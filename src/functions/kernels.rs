@@ -1,11 +1,21 @@
 //! Turns plain logic into kernels, so that the loop, cleaning and blanks are written once.
 
 use crate::Result;
-use crate::engine::{Column, Kernel, Output, ROW_ROOM, Row, Shortcut, Values};
+use crate::engine::{Column, Kernel, Output, ROW_ROOM, Row, Shortcut, Type, Values};
+use crate::ff1::Direction;
+use crate::key::Key;
 use crate::value::{Digits, clean_text};
 
 /// What a registry entry's `bind` returns.
 pub type Binding = Result<Box<dyn Kernel>>;
+
+/// A one-to-one function of one value and a key. Its way back is no entry of the registry, so
+/// nothing that finds functions by name can reach it.
+pub struct Reversible {
+    pub name: &'static str,
+    /// Given the type of its input. Going back, it gives NULL for what it cannot have written.
+    pub kernel: fn(Direction, &Key, Type) -> Binding,
+}
 
 /// For logic that gets a run of values for each input, and pushes a result for each row.
 pub fn columns(evaluate: impl FnMut(&[Values<'_>], &mut Column) + Send + 'static) -> Binding {

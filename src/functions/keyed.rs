@@ -1,12 +1,14 @@
 //! Tokens and pseudonyms.
 
-use super::kernels::{Binding, batch, batch_or_row, constant};
+use super::kernels::{Binding, Reversible, batch, batch_or_row, constant};
 use crate::engine::{
-    Arguments, Example, Function, Input, Needs, Parameter, ParameterKind, Returns, Site,
+    Arguments, Example, Function, Input, Needs, Parameter, ParameterKind, Returns, Site, Type,
 };
+use crate::ff1::Direction;
 use crate::hash::{Algorithm, Sha256, Sm3};
 use crate::key::{Key, Purpose};
-use crate::token::{self, DigitPseudonyms, IdTokens, Pseudonyms};
+use crate::succession;
+use crate::token::{self, DigitPseudonyms, IdTokens, IdsOfTokens, Pseudonyms};
 
 const KIND_AND_KEY: &[Parameter] =
     &[Parameter::optional("kind", ParameterKind::Text), Parameter::KEY];
@@ -30,8 +32,7 @@ pub const FUNCTIONS: &[Function] = &[
             Example::null("无"),
         ],
         bind: |options, site| {
-            let mut tokens = IdTokens::new(&Key::load(options.text(0), site)?);
-            batch(move |values, column| tokens.write(values, column))
+            id_tokens(Direction::Forward, &Key::load(options.text(0), site)?, Type::Text)
         },
     },
     Function {
@@ -75,9 +76,7 @@ pub const FUNCTIONS: &[Function] = &[
             Example::null("12345"),
         ],
         bind: |options, site| {
-            let key = Key::load(options.text(0), site)?.subkey(Purpose::Digits);
-            let mut pseudonyms = DigitPseudonyms::new(&key);
-            batch(move |values, column| pseudonyms.write(values, column))
+            digits(Direction::Forward, &Key::load(options.text(0), site)?, Type::Text)
         },
     },
     Function {
@@ -86,11 +85,35 @@ pub const FUNCTIONS: &[Function] = &[
         options: &[Parameter::KEY],
         returns: Returns::Text,
         needs: Needs::Keyed,
-        description: "Sixteen hex digits that tell keys apart. They reveal nothing of the key.",
+        description: "Sixteen hex digits that tell keys apart. They reveal nothing of the key. \
+            `'successor:OLD'` stands for the key that succeeds OLD.",
         examples: &[Example::gives("", "dd630a267d515202")],
-        bind: |options, site| constant(Key::load(options.text(0), site)?.fingerprint()),
+        bind: |options, site| constant(succession::load(options.text(0), site)?.fingerprint()),
     },
 ];
+
+pub const REVERSIBLE: &[Reversible] = &[
+    Reversible { name: "idcards_sensitive", kernel: id_tokens },
+    Reversible { name: "pseudonym_digits", kernel: digits },
+];
+
+fn id_tokens(direction: Direction, key: &Key, _: Type) -> Binding {
+    match direction {
+        Direction::Forward => {
+            let mut tokens = IdTokens::new(key);
+            batch(move |values, column| tokens.write(values, column))
+        }
+        Direction::Back => {
+            let mut ids = IdsOfTokens::new(key);
+            batch(move |tokens, column| ids.write(tokens, column))
+        }
+    }
+}
+
+fn digits(direction: Direction, key: &Key, _: Type) -> Binding {
+    let mut pseudonyms = DigitPseudonyms::new(direction, &key.subkey(Purpose::Digits));
+    batch(move |values, column| pseudonyms.write(values, column))
+}
 
 fn pseudonyms<A: Algorithm>(options: Arguments<'_>, site: &Site<'_>, purpose: Purpose) -> Binding {
     let form = token::form(options.text(0).unwrap_or("text"))?;

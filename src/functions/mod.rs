@@ -10,6 +10,7 @@ mod kernels;
 mod keyed;
 mod masks;
 mod nested;
+mod reversal;
 mod spelling;
 mod version;
 
@@ -19,6 +20,7 @@ use crate::rules::tree::Rule;
 use crate::{Error, Result};
 use families::{Family, OF_VALUES};
 pub use nested::MASK_NESTED;
+pub use reversal::{is_reversible, way_back};
 
 pub use crate::nearest::nearest;
 

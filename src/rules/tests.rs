@@ -115,7 +115,7 @@ fn nested_rules_are_part_of_the_tree() {
     assert_eq!(nested[0].links().len(), 2);
     assert_eq!(nested[1].action, Action::Keep { reason: Some("open".into()) });
     assert!(nested[2].drops_the_rest());
-    assert_eq!(tree::keys(&rules), [Some("k")]);
+    assert_eq!(tree::keys(&rules), [Some("k".into())]);
 }
 
 #[test]

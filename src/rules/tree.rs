@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::fmt;
 
 use super::words::{quoted, reference};
-use crate::engine::{Bound, Function, Needs, ParameterKind, Returns, Site, Type};
-use crate::{Error, ErrorKind, Result};
+use crate::engine::{Bound, Function, ParameterKind, Returns, Site, Type};
+use crate::{Error, ErrorKind, Result, succession};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rule {
@@ -88,14 +88,11 @@ pub(super) fn named_twice(column: &str) -> Error {
 
 /// Whether a rule may call the function.
 pub(super) fn check_callable(function: &Function) -> Result<()> {
-    let problem = if function.needs == Needs::Reveals {
-        "gives clear values back, so no rule may call it"
-    } else if function.inputs.is_empty() || matches!(function.returns, Returns::Table(_)) {
-        "does not turn one value into one value"
-    } else {
-        return Ok(());
-    };
-    Err(Error::call(format!("{} {problem}", function.name)))
+    if function.inputs.is_empty() || matches!(function.returns, Returns::Table(_)) {
+        let name = function.name;
+        return Err(Error::call(format!("{name} does not turn one value into one value")));
+    }
+    Ok(())
 }
 
 impl Link {
@@ -153,9 +150,12 @@ pub fn all_links(rules: &[Rule]) -> Vec<&Link> {
     found
 }
 
-/// The `key` arguments that the rules use, each once. `None` is the default key.
-pub fn keys(rules: &[Rule]) -> Vec<Option<&str>> {
-    arguments(rules, ParameterKind::Key)
+/// The keys that the rules' results are under, each once, as arguments of `key_fingerprint`.
+/// `None` is the default key.
+pub fn keys(rules: &[Rule]) -> Vec<Option<String>> {
+    let named = arguments(rules, ParameterKind::Key).into_iter().map(|key| key.map(str::to_owned));
+    let old = arguments(rules, ParameterKind::OldKey).into_iter();
+    named.chain(old.map(|key| key.map(succession::successor_of))).collect()
 }
 
 /// Like [`keys`], for the `db` arguments.

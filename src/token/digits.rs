@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::input::for_each_key_input;
+use super::input::{for_each_key_input, for_each_token};
 use crate::engine::{Column, Values};
-use crate::ff1::Ff1;
+use crate::ff1::{Direction, Ff1};
 use crate::key::Subkey;
 use crate::shape::chars::{is_separator, narrowed};
 
@@ -12,6 +12,7 @@ use crate::shape::chars::{is_separator, narrowed};
 const LENGTHS: RangeInclusive<usize> = 6..=36;
 
 pub struct DigitPseudonyms {
+    direction: Direction,
     ff1: Ff1,
     /// The digits of the whole batch, without their separators.
     digits: Vec<u8>,
@@ -19,37 +20,25 @@ pub struct DigitPseudonyms {
 }
 
 impl DigitPseudonyms {
-    pub fn new(key: &Subkey) -> Self {
-        Self { ff1: Ff1::new(key, 10), digits: Vec::new(), spare: Vec::new() }
+    pub fn new(direction: Direction, key: &Subkey) -> Self {
+        let ff1 = Ff1::going(direction, key, 10);
+        Self { direction, ff1, digits: Vec::new(), spare: Vec::new() }
     }
 
     pub fn write(&mut self, values: Values<'_>, column: &mut Column) {
         self.ff1.clear();
         self.digits.clear();
-        for_each_key_input(
-            values,
-            column,
-            &mut self.spare,
-            #[inline(always)]
-            |value, out| {
-                let count = value.iter().filter(|byte| byte.is_ascii_digit()).count();
-                let is_allowed = |(byte, _): (u8, _)| byte.is_ascii_digit() || is_separator(byte);
-                if !LENGTHS.contains(&count)
-                    || !(count == value.len() || narrowed(value).all(is_allowed))
-                {
-                    return false;
-                }
-                let place = self.digits.len();
-                if count == value.len() {
-                    self.digits.extend_from_slice(value);
-                } else {
-                    self.digits.extend(value.iter().filter(|byte| byte.is_ascii_digit()));
-                }
-                self.ff1.add(&mut self.digits, place, count, &[]);
-                out.extend_from_slice(value);
-                true
-            },
-        );
+        let Self { direction, ff1, digits, spare } = self;
+        match direction {
+            Direction::Forward => for_each_key_input(
+                values,
+                column,
+                spare,
+                #[inline(always)]
+                |value, out| add(ff1, digits, value, out),
+            ),
+            Direction::Back => for_each_token(values, column, |it, out| add(ff1, digits, it, out)),
+        }
         self.ff1.finish(&mut self.digits);
         // Blank values hold no digits, so the column's digits are exactly the ones gathered.
         let text = column.bytes_mut();
@@ -60,4 +49,23 @@ impl DigitPseudonyms {
             places.zip(&self.digits).for_each(|(place, &digit)| *place = digit);
         }
     }
+}
+
+/// Lays the value out and queues its digits, if it is a number.
+#[inline(always)]
+fn add(ff1: &mut Ff1, digits: &mut Vec<u8>, value: &[u8], out: &mut Vec<u8>) -> bool {
+    let count = value.iter().filter(|byte| byte.is_ascii_digit()).count();
+    let is_allowed = |(byte, _): (u8, _)| byte.is_ascii_digit() || is_separator(byte);
+    if !LENGTHS.contains(&count) || !(count == value.len() || narrowed(value).all(is_allowed)) {
+        return false;
+    }
+    let place = digits.len();
+    if count == value.len() {
+        digits.extend_from_slice(value);
+    } else {
+        digits.extend(value.iter().filter(|byte| byte.is_ascii_digit()));
+    }
+    ff1.add(digits, place, count, &[]);
+    out.extend_from_slice(value);
+    true
 }

@@ -1,13 +1,14 @@
 //! An ID with its last six characters encrypted, under the digits before them as the tweak.
 
-use super::input::for_each_key_input;
+use super::input::{for_each_key_input, for_each_token};
 use super::pending::{PendingHashes, as_it_is};
 use crate::engine::{Column, Values};
-use crate::ff1::Ff1;
+use crate::ff1::{Direction, Ff1};
 use crate::hash::{Hasher, Sha256};
 use crate::key::{Key, Purpose};
 use crate::shape::idcard;
 use crate::simd;
+use crate::value::trim;
 
 pub(super) const TAIL: usize = 6;
 
@@ -46,6 +47,45 @@ impl IdTokens {
         let text = column.bytes_mut();
         self.ff1.finish(text);
         self.other_documents.finish(text);
+    }
+}
+
+/// The IDs behind [`IdTokens`]. Another document's token is a hash, and gives NULL.
+pub struct IdsOfTokens {
+    ff1: Ff1,
+    decrypted: Column,
+}
+
+impl IdsOfTokens {
+    pub fn new(key: &Key) -> Self {
+        let ff1 = Ff1::going(Direction::Back, &key.subkey(Purpose::Idcard), 36);
+        Self { ff1, decrypted: Column::default() }
+    }
+
+    pub fn write(&mut self, tokens: Values<'_>, column: &mut Column) {
+        self.ff1.clear();
+        self.decrypted.restart(usize::MAX / 2);
+        for_each_token(tokens, &mut self.decrypted, |token, out| {
+            let (head, tail) = token.split_at(token.len().saturating_sub(TAIL));
+            let is_token = matches!(token.len(), 15 | 18)
+                && head.iter().all(u8::is_ascii_digit)
+                && tail.iter().all(u8::is_ascii_alphanumeric);
+            if is_token {
+                out.extend_from_slice(token);
+                let place = out.len() - TAIL;
+                self.ff1.add(out, place, TAIL, head);
+            }
+            is_token
+        });
+        let text = self.decrypted.bytes_mut();
+        self.ff1.finish(text);
+        text.make_ascii_uppercase();
+        for id in self.decrypted.iter() {
+            match id.filter(|id| idcard::has_shape(id) || trim(id).is_empty()) {
+                Some(id) => column.push(id),
+                None => column.push_null(),
+            }
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! What a keyed function is given of each value.
 
 use crate::engine::{Column, Values};
-use crate::value::{Digits, clean, fold, may_be_wrapped, try_unwrapped};
+use crate::value::{Digits, clean, fold, may_be_wrapped, trim, try_unwrapped};
 
 /// Adds a row for each value. `write` gets it cleaned and folded, or else unwrapped too. It
 /// returns false, having done nothing, for one that it does not take. That gives NULL. A blank
@@ -27,6 +27,22 @@ pub fn for_each_key_input(
                     },
                 );
             }
+        }
+    }
+}
+
+/// The same for tokens that are to be reversed. They are only trimmed: `98765432101.00` is another
+/// value's token than `98765432101`.
+#[inline(always)]
+pub fn for_each_token(
+    tokens: Values<'_>,
+    column: &mut Column,
+    mut write: impl FnMut(&[u8], &mut Vec<u8>) -> bool,
+) {
+    for token in tokens.iter() {
+        match trim(token) {
+            [] => column.push(token),
+            trimmed => column.push_with(|out| write(trimmed, out)),
         }
     }
 }

@@ -12,6 +12,6 @@ mod pseudonym;
 mod short_url;
 
 pub use digits::DigitPseudonyms;
-pub use idcard::IdTokens;
+pub use idcard::{IdTokens, IdsOfTokens};
 pub use pseudonym::{Form, Pseudonyms, form};
 pub use short_url::ShortUrls;

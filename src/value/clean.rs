@@ -51,6 +51,12 @@ fn clean_text_slowly<'a>(value: &'a str, digits: &'a mut Digits) -> &'a str {
     number.and_then(|digits| str::from_utf8(digits).ok()).unwrap_or(visible)
 }
 
+/// The value without what cannot be seen at its ends, and otherwise as it is.
+#[inline(always)]
+pub fn trim(value: &[u8]) -> &[u8] {
+    if is_plainly_clean(value) { value } else { &value[visible_range(value)] }
+}
+
 /// Bytes that are not UTF-8 count as visible.
 fn visible_range(value: &[u8]) -> Range<usize> {
     let head = value.utf8_chunks().next().map_or("", |chunk| chunk.valid());

@@ -5,6 +5,6 @@ mod clean;
 mod fold;
 mod unwrap;
 
-pub use clean::{Digits, clean, clean_text, is_plainly_clean};
+pub use clean::{Digits, clean, clean_text, is_plainly_clean, trim};
 pub use fold::{fold, fold_char, full_width_twin, may_have_full_width};
 pub use unwrap::{may_be_wrapped, try_unwrapped};

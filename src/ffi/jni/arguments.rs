@@ -1,16 +1,7 @@
 //! What a SQL call may look like, decided when the query compiles.
 
-use crate::engine::{Function, Needs, Takes, Type};
-use crate::{Error, Result, functions};
-
-/// A function that may run in a server, where the server's rights stand in for the caller's.
-pub fn find(name: &str) -> Result<&'static Function> {
-    let function = functions::find(name)?;
-    match function.needs {
-        Needs::Reveals => Err(Error::call(format!("{name} does not run in a server"))),
-        _ => Ok(function),
-    }
-}
+use crate::Result;
+use crate::engine::{Function, Takes, Type};
 
 pub fn read_types(function: &Function, names: &[String]) -> Result<Vec<Type>> {
     let read = |(position, name): (usize, &String)| {

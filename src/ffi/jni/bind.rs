@@ -10,7 +10,7 @@ use super::host::{JavaHost, new_strings, optional_strings, string, strings};
 use super::{arguments, handles};
 use crate::engine::{Bound, Site, Type};
 use crate::ffi::guard::inject_fault;
-use crate::{Result, lines};
+use crate::{Result, functions, lines};
 
 /// Gives the result's type, and then the names of its columns.
 pub extern "system" fn check<'local>(
@@ -21,7 +21,7 @@ pub extern "system" fn check<'local>(
     constants: JObjectArray,
 ) -> JObjectArray<'local> {
     entry(&mut env, |env| {
-        let function = arguments::find(&string(env, &name)?)?;
+        let function = functions::find(&string(env, &name)?)?;
         let constants = optional_strings(env, &constants)?;
         constants.iter().flatten().for_each(|text| inject_fault("check", text.as_bytes()));
         let types = strings(env, &types)?;
@@ -41,7 +41,7 @@ pub extern "system" fn function(
     host: JObject,
 ) -> jlong {
     entry(&mut env, |env| {
-        let function = arguments::find(&string(env, &name)?)?;
+        let function = functions::find(&string(env, &name)?)?;
         let mut types = arguments::read_types(function, &strings(env, &types)?)?;
         types.resize(function.inputs.len(), Type::Text);
         let (options, home) = (strings(env, &options)?, string(env, &home)?);

@@ -117,15 +117,13 @@ impl Plan {
             return Ok(Keys::new());
         }
         let function = functions::find("key_fingerprint")?;
-        let call = |name: &Option<&str>| {
-            self.callable.call(function, None, name.map(str::to_owned).as_slice())
-        };
+        let call = |name: &Option<String>| self.callable.call(function, None, name.as_slice());
         let answer = session.attempt(&format!("SELECT {}", sql::list(names.iter().map(call))))?;
         let answer = answer.map_err(|failure| {
             Failure::new(Exit::Setup, failure.message).during("cannot read the key")
         })?;
         let row = answer.rows.concat().into_iter().flatten();
-        let fingerprints = BTreeMap::from_iter(names.iter().copied().zip(row));
+        let fingerprints = BTreeMap::from_iter(names.iter().zip(row));
         if fingerprints.len() != names.len() {
             return Err(Failure::new(Exit::Setup, "key_fingerprint gave NULL"));
         }

@@ -38,21 +38,7 @@ impl FunctionDatabases {
 
 /// The functions that a server may be given.
 pub fn server_functions() -> impl Iterator<Item = &'static Function> {
-    functions::all()
-        .chain([functions::MASK_NESTED])
-        .filter(|function| check_for_server(function).is_ok())
-}
-
-/// In a server, the server's rights stand in for the caller's.
-fn check_for_server(function: &Function) -> Result<()> {
-    match function.needs {
-        Needs::Plain | Needs::Database | Needs::Keyed => Ok(()),
-        Needs::Reveals => {
-            let problem =
-                format!("{} gives clear values back, so no server may run it", function.name);
-            Err(Failure::new(Exit::Refused, problem))
-        }
-    }
+    functions::all().chain([functions::MASK_NESTED])
 }
 
 /// The end of a `CREATE FUNCTION` statement.
@@ -90,7 +76,6 @@ impl Callable {
         let wanted =
             BTreeMap::from_iter(wanted.into_iter().map(|function| (function.name, function)));
         for function in wanted.into_values() {
-            check_for_server(function)?;
             let mut name = databases.name(function);
             // Another project's function may have the same name, and mask less.
             if described_class(session, &name)?
@@ -186,11 +171,10 @@ mod tests {
         let databases = FunctionDatabases { function_db: "udf".into() };
         let place = |needs| {
             let function = Function { needs, ..*functions::find("mask_phone").unwrap() };
-            check_for_server(&function).map(|()| databases.database(&function)).ok()
+            databases.database(&function)
         };
-        assert_eq!(place(Needs::Plain).unwrap(), "udf");
-        assert_eq!(place(Needs::Database).unwrap(), "udf");
-        assert_eq!(place(Needs::Keyed).unwrap(), "udf_keyed");
-        assert_eq!(place(Needs::Reveals), None);
+        assert_eq!(place(Needs::Plain), "udf");
+        assert_eq!(place(Needs::Database), "udf");
+        assert_eq!(place(Needs::Keyed), "udf_keyed");
     }
 }

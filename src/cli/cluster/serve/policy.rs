@@ -60,7 +60,7 @@ impl Policy {
 /// A path would let a caller bring a key of their own, or probe the service's files.
 pub fn rules(text: &str) -> Result<Vec<Rule>> {
     let rules = parse_rules(text)?;
-    let has_key_path = tree::keys(&rules).into_iter().flatten().any(key::is_path);
+    let has_key_path = tree::keys(&rules).into_iter().flatten().any(|key| key::is_path(&key));
     if has_key_path || tree::databases(&rules).iter().any(Option::is_some) {
         return Err(Failure::new(Exit::Refused, "rules may name keys here, but never paths"));
     }
