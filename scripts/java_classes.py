@@ -123,8 +123,8 @@ def batch_classes(function: Function) -> dict[str, str]:
 
 
 def entry(function: Function) -> str:
-    is_boolean, reads_files = function["returns"] == "boolean", function["needs"] != "plain"
-    arguments = [function["name"], len(function["inputs"]), is_boolean, reads_files]
+    reads_files = function["needs"] != "plain"
+    arguments = [function["name"], len(function["inputs"]), function["returns"], reads_files]
     return f"new Entry({', '.join(map(json.dumps, arguments))})"
 
 
@@ -144,8 +144,8 @@ def spark_definitions(functions: list[Function]) -> str:
     """Lists the functions of Spark's extension. One of nested columns is Hive's alone."""
     definitions = []
     for function in (each for each in functions if each["returns"] != "nested"):
-        flags = map(json.dumps, [function["needs"] == "keyed", function["returns"] == "table"])
-        arguments = ", ".join([entry(function), *flags, *help_texts(function)])
+        is_keyed = json.dumps(function["needs"] == "keyed")
+        arguments = ", ".join([entry(function), is_keyed, *help_texts(function)])
         definitions.append(f"    new Definition({arguments}),\n")
     return SPARK_DEFINITIONS.format(definitions="".join(definitions))
 

@@ -17,6 +17,7 @@ pub mod key;
 pub mod lines;
 pub mod mask;
 mod nearest;
+pub mod number;
 pub mod records;
 pub mod rules;
 pub mod shape;

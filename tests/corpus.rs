@@ -22,7 +22,7 @@ fn corpus() -> BTreeMap<(String, Vec<String>), Vec<Case>> {
     for function in functions::all() {
         for example in function.examples {
             let result = example.result.map_or(Value::Null, |result| match function.returns {
-                Returns::Text | Returns::LikeFirst => result.into(),
+                Returns::Text | Returns::LikeFirst | Returns::Chosen(_) => result.into(),
                 _ => serde_json::from_str(result).unwrap(),
             });
             let mut line = json!(example);
@@ -54,7 +54,7 @@ fn bind(name: &str, options: &[String]) -> Bound {
 fn result(returns: Returns, output: &Output, input: usize) -> Value {
     let text = |column: &Column, row| json!(column.get(row).map(String::from_utf8_lossy));
     match returns {
-        Returns::Text | Returns::LikeFirst => text(output.column(), input),
+        Returns::Text | Returns::LikeFirst | Returns::Chosen(_) => text(output.column(), input),
         Returns::Boolean => json!(output.column().get(input).map(|byte| byte == [1])),
         Returns::Table(_) => (output.row_offsets[input]..output.row_offsets[input + 1])
             .map(|row| {

@@ -1,5 +1,6 @@
 //! Moves all of a person's dates by one keyed amount. It is a stored format (see `docs/keys.md`).
 
+use super::written::Clock;
 use super::{day, person};
 use crate::engine::{Column, Scalar, Type, Values};
 use crate::hash::{Hasher, Sha256};
@@ -40,7 +41,8 @@ impl Shifts {
             let shift = |day| if is_stand_in(day) { day } else { day + amount(hash, self.days) };
             column.push_with(|out| {
                 !person.is_empty()
-                    && day::write_changed(Scalar::read(self.kind, date), shift, out).is_some()
+                    && day::write_changed(Scalar::read(self.kind, date), shift, Clock::AsItWas, out)
+                        .is_some()
             });
         }
     }

@@ -4,6 +4,8 @@ use std::ops::RangeInclusive;
 
 use time::{Date, Month};
 
+use crate::engine::write_padded;
+
 /// What follows the year, the month and the day, and whether `7` is `07` where the text does not
 /// show it.
 const STYLES: [([&str; 3], bool); 5] = [
@@ -13,6 +15,14 @@ const STYLES: [([&str; 3], bool); 5] = [
     (["年", "月", "日"], false),
     (["", "", ""], true),
 ];
+
+/// What becomes of a time of day.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Clock {
+    AsItWas,
+    OnTheHour,
+    Midnight,
+}
 
 pub struct Written<'a> {
     pub date: Date,
@@ -47,18 +57,37 @@ impl<'a> Written<'a> {
         })
     }
 
-    pub fn write(&self, out: &mut Vec<u8>) {
+    pub fn write(&self, clock: Clock, out: &mut Vec<u8>) {
         let (year, month, day) = self.date.to_calendar_date();
         let width = 1 + usize::from(self.is_padded);
         let parts = [(year, 4), (u8::from(month).into(), width), (day.into(), width)];
         for ((part, width), sign) in parts.into_iter().zip(self.signs) {
-            let mut digits = itoa::Buffer::new();
-            let digits = digits.format(part);
-            out.resize(out.len() + width.saturating_sub(digits.len()), b'0');
-            out.extend_from_slice(digits.as_bytes());
+            write_padded(part, width, out);
             out.extend_from_slice(sign.as_bytes());
         }
-        out.extend_from_slice(self.time);
+        match self.time.iter().position(u8::is_ascii_digit) {
+            Some(hour) if clock != Clock::AsItWas => {
+                out.extend_from_slice(&self.time[..hour]);
+                self.write_rounded(&self.time[hour..], clock, out);
+            }
+            _ => out.extend_from_slice(self.time),
+        }
+    }
+
+    /// Takes a time of day from its hour on. A zone stays as it is.
+    fn write_rounded(&self, time: &[u8], clock: Clock, out: &mut Vec<u8>) {
+        let (hour, rest) = time.split_at(1 + usize::from(time[1].is_ascii_digit()));
+        let (smaller, ending) =
+            rest.split_at(rest.iter().take_while(|it| !b"+-ZUAP".contains(it)).count());
+        let (hour, ending): (&[u8], &[u8]) = match (clock, ending) {
+            (Clock::OnTheHour, _) => (hour, ending),
+            (_, b"AM" | b"PM") => (b"12", b"AM"),
+            // The hour's own width would show whether it was before ten.
+            _ => (if self.is_padded { b"00" } else { b"0" }, ending),
+        };
+        out.extend_from_slice(hour);
+        out.extend(smaller.iter().map(|&it| if it.is_ascii_digit() { b'0' } else { it }));
+        out.extend_from_slice(ending);
     }
 }
 
@@ -133,7 +162,7 @@ mod tests {
 
     fn on_2_august(text: &str) -> Option<String> {
         let (date, mut out) = (Date::from_calendar_date(1984, Month::August, 2).unwrap(), vec![]);
-        Written { date, ..Written::read(text.as_bytes())? }.write(&mut out);
+        Written { date, ..Written::read(text.as_bytes())? }.write(Clock::AsItWas, &mut out);
         String::from_utf8(out).ok()
     }
 

@@ -142,7 +142,13 @@ impl Function {
             Returns::Text | Returns::Table(_) => Type::Text,
             Returns::Boolean => Type::Boolean,
             Returns::LikeFirst => types[0],
+            Returns::Chosen(choose) => choose(types[0]).map_err(|error| self.explain(error))?,
         })
+    }
+
+    /// Whether a number stays a number, and a date a date.
+    pub fn keeps_type(&self) -> bool {
+        matches!(self.returns, Returns::LikeFirst | Returns::Chosen(_))
     }
 
     /// The refusal of a type whose tokens or hashes would differ between hosts.

@@ -5,6 +5,7 @@
 
 mod batch;
 mod bound;
+pub mod calendar;
 mod column;
 mod double;
 mod function;
@@ -28,5 +29,6 @@ pub use row::{ROW_ROOM, Row, Shortcut};
 pub use scalar::{SECONDS_A_DAY, Scalar};
 pub use signature::{Arguments, Input, Parameter, ParameterKind, Presence, Returns, Takes};
 pub use site::{BuiltInDatabase, DEFAULT_HOME, FileInfo, Files, LocalFiles, Site};
+pub use spell::write_padded;
 pub use types::Type;
 pub use values::Values;

@@ -9,10 +9,8 @@
 //! | DOUBLE | 8 bytes |
 //! | TIMESTAMP | 8 bytes of seconds since 1970-01-01 00:00:00, then 8 of nanoseconds |
 
-use super::types::Type;
+use super::types::{LOOSE_SCALE, Type};
 
-/// The scale at which a [`Type::LooseDecimal`] crosses.
-const LOOSE_SCALE: u8 = 18;
 pub const SECONDS_A_DAY: i64 = 86_400;
 
 /// One value that is not NULL.

@@ -87,6 +87,8 @@ pub enum Returns {
     Boolean,
     /// The type of its first input.
     LikeFirst,
+    /// A type that follows from its first input's, which this may refuse. For text it is text.
+    Chosen(fn(Type) -> Result<Type>),
     /// Rows of text. Holds what names the columns.
     Table(fn(Arguments<'_>) -> Result<Vec<String>>),
 }
@@ -96,7 +98,7 @@ impl Serialize for Returns {
         to.serialize_str(match self {
             Self::Text => "text",
             Self::Boolean => "boolean",
-            Self::LikeFirst => "like_first",
+            Self::LikeFirst | Self::Chosen(_) => "like_first",
             Self::Table(_) => "table",
         })
     }

@@ -1,12 +1,9 @@
 //! A value's text, the same on every host. Tokens and hashes are made from it, so it is a stored
 //! format (see `docs/keys.md`).
 
+use super::calendar::date_like;
 use super::double;
 use super::scalar::{SECONDS_A_DAY, Scalar};
-
-const JULIAN_DAY_OF_1970: i32 = 2_440_588;
-/// The calendar repeats after 400 years.
-const DAYS_IN_400_YEARS: i64 = 146_097;
 
 impl Scalar<'_> {
     /// Appends it as Hive 4 on Java 17 casts it to a STRING.
@@ -41,7 +38,7 @@ impl Scalar<'_> {
 
 fn decimal(digits: i128, scale: usize, out: &mut Vec<u8>) {
     out.extend((digits < 0).then_some(b'-'));
-    padded(digits.unsigned_abs(), scale + 1, out);
+    write_padded(digits.unsigned_abs(), scale + 1, out);
     if scale > 0 {
         out.insert(out.len() - scale, b'.');
     }
@@ -49,16 +46,14 @@ fn decimal(digits: i128, scale: usize, out: &mut Vec<u8>) {
 
 #[inline]
 fn date(days: i64, out: &mut Vec<u8>) {
-    let day_in_cycle = days.rem_euclid(DAYS_IN_400_YEARS) as i32;
-    let (year, month, day) = time::Date::from_julian_day(JULIAN_DAY_OF_1970 + day_in_cycle)
-        .expect("the 400 years from 1970 are within the crate's range")
-        .to_calendar_date();
-    let year = i64::from(year) + 400 * days.div_euclid(DAYS_IN_400_YEARS);
+    let (like, years_later) = date_like(days);
+    let (year, month, day) = like.to_calendar_date();
+    let year = i64::from(year) + years_later;
     if let 0..=9999 = year {
         out.extend_from_slice([pair((year / 100) as u8), pair((year % 100) as u8)].as_flattened());
     } else {
         out.push(if year < 0 { b'-' } else { b'+' });
-        padded(year.unsigned_abs(), 4, out);
+        write_padded(year.unsigned_abs(), 4, out);
     }
     let (month, day) = (pair(month.into()), pair(day));
     out.extend_from_slice(&[b'-', month[0], month[1], b'-', day[0], day[1]]);
@@ -73,7 +68,7 @@ fn timestamp(seconds: i64, nanoseconds: u32, out: &mut Vec<u8>) {
     }
     if nanoseconds > 0 {
         out.push(b'.');
-        padded(nanoseconds, 9, out);
+        write_padded(nanoseconds, 9, out);
         trim_fraction(out);
     }
 }
@@ -83,7 +78,9 @@ fn pair(number: u8) -> [u8; 2] {
     [b'0' + number / 10, b'0' + number % 10]
 }
 
-fn padded(number: impl itoa::Integer, width: usize, out: &mut Vec<u8>) {
+/// Appends a number's digits, with zeros before them up to that width.
+#[inline]
+pub fn write_padded(number: impl itoa::Integer, width: usize, out: &mut Vec<u8>) {
     let mut digits = itoa::Buffer::new();
     let digits = digits.format(number).as_bytes();
     out.resize(out.len() + width.saturating_sub(digits.len()), b'0');

@@ -26,6 +26,9 @@ pub enum Type {
     Timestamp,
 }
 
+/// The scale at which a [`Type::LooseDecimal`] crosses.
+pub(super) const LOOSE_SCALE: u8 = 18;
+
 const NAMES: [(Type, &str); 11] = [
     (Type::Text, "TEXT"),
     (Type::Binary, "BINARY"),
@@ -45,6 +48,14 @@ impl Type {
     #[inline]
     pub fn is_bytes(self) -> bool {
         matches!(self, Self::Text | Self::Binary)
+    }
+
+    /// The type that says how its values lie in a column, for a kernel that writes them.
+    pub fn as_it_crosses(self) -> Self {
+        match self {
+            Self::LooseDecimal => Self::Decimal { precision: 38, scale: LOOSE_SCALE },
+            _ => self,
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The families that call no other function. Those that take rules find their functions here.
 
-use super::{dates, geo, hashes, idcards, keyed, masks, spelling};
+use super::{dates, geo, hashes, idcards, keyed, masks, numbers, spelling};
 use crate::engine::Function;
 
 /// A heading of the reference page, and the functions under it.
@@ -9,6 +9,7 @@ pub type Family = (&'static str, &'static [Function]);
 pub const OF_VALUES: &[Family] = &[
     ("Masks", masks::FUNCTIONS),
     ("Tokens and pseudonyms", keyed::FUNCTIONS),
+    ("Numbers", numbers::FUNCTIONS),
     ("Dates", dates::FUNCTIONS),
     ("Hashes without a key", hashes::FUNCTIONS),
     ("ID card fields", idcards::FUNCTIONS),

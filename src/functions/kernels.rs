@@ -62,6 +62,23 @@ pub fn batch_or_row<T: Send + 'static>(
     Ok(Box::new(BatchOrRow(logic, batch, row)))
 }
 
+/// For logic that takes one value at a time. It appends the result, or returns false for NULL.
+pub fn each(write: impl Fn(&[u8], &mut Vec<u8>) -> bool + Send + 'static) -> Binding {
+    batch_or_row(
+        (write, Vec::new()),
+        |(write, _), values, column| {
+            values.iter().for_each(|value| column.push_with(|out| write(value, out)));
+        },
+        |(write, result), row, out| {
+            result.clear();
+            if row.value.len() > ROW_ROOM {
+                return Shortcut::Declined;
+            }
+            Shortcut::copy(write(row.value, result).then_some(result), out)
+        },
+    )
+}
+
 /// For logic that reads each value cleaned. It appends the result, or returns false for NULL.
 pub fn each_cleaned(mut write: impl FnMut(&str, &mut Vec<u8>) -> bool + Send + 'static) -> Binding {
     batch(move |values, column| {

@@ -10,6 +10,7 @@ mod kernels;
 mod keyed;
 mod masks;
 mod nested;
+mod numbers;
 mod reversal;
 mod spelling;
 mod version;

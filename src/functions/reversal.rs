@@ -2,13 +2,13 @@
 //! hides each value again at once, and the program's `reveal`.
 
 use super::kernels::Reversible;
-use super::keyed;
+use super::{keyed, numbers};
 use crate::engine::{Bound, Type};
 use crate::ff1::Direction;
 use crate::key::Key;
 use crate::{Error, Result};
 
-const REVERSIBLE: &[&[Reversible]] = &[keyed::REVERSIBLE];
+const REVERSIBLE: &[&[Reversible]] = &[keyed::REVERSIBLE, numbers::REVERSIBLE];
 
 fn find(name: &str) -> Result<&'static Reversible> {
     let all = || REVERSIBLE.iter().copied().flatten();

@@ -46,17 +46,19 @@ impl DocumentCodec {
     pub fn new(rules: &[Rule], site: &Site<'_>, watch: &mut Watch) -> Result<Self> {
         // Rules with the same chain share it, which reads its key once and fills its SIMD lanes.
         let (mut masker, mut numbers) = (Masker::default(), HashMap::new());
+        let mut keeps_type = Vec::new();
         let selectors = Selectors::new(rules, |rule| {
             let chain = rule.action.to_string();
             if !numbers.contains_key(&chain) {
                 let mut bind = |link: &Link, types: &[Type]| bind(link, types, site, watch);
                 let added = masker.add_chain(rule.links(), &mut bind);
                 numbers.insert(chain.clone(), added.map_err(|error| rule.explain(error))?);
+                keeps_type.push(rule.links().iter().all(|link| link.function.keeps_type()));
             }
             Ok(numbers[&chain])
         })?;
         watch.add(rules, selectors.matched.clone());
-        let splicer = Splicer { masker, hits: Vec::new() };
+        let splicer = Splicer { masker, keeps_type, hits: Vec::new() };
         Ok(Self { walker: Walker::new(selectors), splicer, hit_ends: Vec::new() })
     }
 

@@ -1,5 +1,7 @@
 //! Takes the values that rules apply to out of documents, and puts the results in their places.
 
+use std::ops::Range;
+
 use super::selectors::Treatment;
 use super::strings::{write_meaning, write_quoted, write_range};
 use super::token::{Kind, Token};
@@ -28,6 +30,8 @@ impl Hit {
 /// A masker whose chains each have an input and an output of the same number.
 pub struct Splicer {
     pub masker: Masker,
+    /// For each chain, whether it keeps its input's type, and so leaves a number a number.
+    pub keeps_type: Vec<bool>,
     pub hits: Vec<Hit>,
 }
 
@@ -70,8 +74,16 @@ impl Splicer {
             let quotes = u32::from(token.kind != Kind::Bare);
             write_range(text, copied..(token.start - quotes) as usize, out);
             copied = (token.end + quotes) as usize;
+            let stays_number = |span: &Range<usize>| {
+                token.kind == Kind::Bare
+                    && self.keeps_type[chain as usize]
+                    && serde_json::from_slice::<serde_json::Number>(&results.bytes()[span.clone()])
+                        .is_ok()
+            };
             match span {
-                Some(span) if is_text => write_quoted(results.bytes(), span.start, span.end, out),
+                Some(span) if is_text && !stays_number(&span) => {
+                    write_quoted(results.bytes(), span.start, span.end, out)
+                }
                 Some(span) => write_range(results.bytes(), span, out),
                 None => out.extend_from_slice(b"null"),
             }

@@ -1,4 +1,4 @@
-"""`shift_date`: two columns in, and a result of the first one's type."""
+"""`shift_date` and `round_date`: a result of the first column's type."""
 
 from datetime import date, timedelta
 
@@ -27,6 +27,14 @@ def test_every_type_of_date_in_every_way(sql, vectorized):
     for runner in (by_fetch, by_row, vectorized):
         assert set(runner(sql, dates.query("dated", "id"))) == set(dates.rows(30))
     assert set(vectorized(sql, dates.query("dated", "id", 365))) == set(dates.rows(365))
+
+
+def test_every_type_of_date_is_rounded(sql, vectorized):
+    for runner in (by_fetch, vectorized):
+        rows = runner(sql, dates.rounding_query("dated"))
+        # Before 3.1, Hive writes a whole second with ".0".
+        plain = {tuple(text and text.removesuffix(".0") for text in row) for row in rows}
+        assert plain == set(dates.rounded_to_months())
 
 
 @pytest.mark.parametrize("person", ["account", "CAST(id AS DOUBLE)", "CAST(account AS STRING)"])

@@ -5,7 +5,8 @@ from hashlib import md5
 import pytest
 
 from tests import lab
-from tests.lab import dates
+from tests.lab import dates, numbers
+from tests.lab.modes import by_batch
 from tests.lab.replay import Replay, is_utf8
 
 ID, TOKEN = "530502197207131215", "530502197207ivj5ok"
@@ -73,6 +74,38 @@ def test_dates_keep_their_types(spark):
     spark.load("dated", dates.COLUMNS, dates.rows())
     for person in ("id", "CAST(id AS DECIMAL(12,3))"):
         assert set(spark.query(dates.query("dated", person))) == set(dates.rows(30))
+    # The JVM is in Shanghai. One of the times is late on the day after New York's clocks changed.
+    with spark.settings({"spark.sql.session.timeZone": "America/New_York"}):
+        zoned = "(SELECT id, day, to_timestamp(concat(moment, '')) moment, number, wide, written"
+        spark.load("dated_text", dates.COLUMNS.replace("TIMESTAMP", "STRING"), dates.rows())
+        spark.execute(f"CREATE TABLE zoned USING parquet AS {zoned} FROM dated_text)")
+        assert set(spark.query(dates.query("zoned", "id"))) == set(dates.rows(30))
+        assert set(spark.query(dates.rounding_query("zoned"))) == set(dates.rounded_to_months())
+
+
+def test_numbers_keep_their_types(spark, extended):
+    spark.load("numbers_text", numbers.COLUMNS, numbers.ROWS)
+    spark.execute("CREATE TABLE numbers USING parquet AS SELECT * FROM numbers_text")
+    for table in ("numbers_text", "numbers"):
+        rows = spark.query(f"{numbers.SELECT} FROM {table}")
+        assert numbers.as_numbers(rows) == numbers.expected()
+    types = [row[1] for row in spark.query(f"DESCRIBE QUERY {numbers.SELECT} FROM numbers")]
+    # Before 4.2, Spark gives a Hive function every DECIMAL as one type.
+    loose = ["decimal(38,18)" if "decimal" in each else each for each in numbers.TYPES]
+    assert types == numbers.TYPES or (types == loose and spark is not extended)
+
+
+def test_ids_that_hive_masked_join_with_those_of_other_types(extended, sql):
+    ids = [(str(n**3 * (-1) ** n),) for n in range(1291)]
+    if not sql.query("SHOW TABLES LIKE 'joining'"):
+        sql.load("joining", "id INT", ids)
+    masked = by_batch(sql, "SELECT id, pseudonym_id(id) FROM joining")
+    extended.load("from_hive", "id INT, masked INT", masked)
+    extended.load("own", "amount DECIMAL(12,2), written STRING", [id * 2 for id in ids])
+    for column in ("amount", "written"):
+        joined = f"from_hive JOIN own ON masked = pseudonym_id({column})"
+        counts = extended.query(f"SELECT count(*), count_if(id = amount) FROM {joined}")
+        assert counts == [("1291", "1291")]
 
 
 def test_a_call_that_the_optimizer_copies(spark):

@@ -9,6 +9,7 @@ from .corpus import TEST_KEY
 from .sql import Row
 
 COLUMNS = "id INT, day DATE, moment TIMESTAMP, number INT, wide BIGINT, written STRING"
+_NAMES = [column.split()[0] for column in COLUMNS.split(", ")[1:]]
 _FORMATS = ("%Y-%m-%d", "%Y-%m-%d %H:%M:%S.25", "%Y%m%d", "%Y%m%d%H%M%S", "%Y.%m.%d %H:%M")
 # Two stand-ins for no date, and days around a leap day and changes to summer time.
 _STAND_INS = [datetime(1970, 1, 1, 8), datetime(9999, 12, 31, 23, 59, 59)]
@@ -38,7 +39,17 @@ def rows(days: int | None = None) -> list[Row]:
     return table
 
 
+def rounded_to_months() -> list[Row]:
+    starts = [moment.replace(day=1, hour=0, minute=0, second=0) for moment in _MOMENTS]
+    spellings = [spelling.removesuffix(".25") for spelling in _FORMATS]
+    return [(None,) * len(spellings), *(tuple(map(it.strftime, spellings)) for it in starts)]
+
+
+def rounding_query(table: str) -> str:
+    calls = (f"round_date({name}, 'month')" for name in _NAMES)
+    return f"SELECT {', '.join(calls)} FROM {table}"
+
+
 def query(table: str, person: str, *options: int) -> str:
-    names = [column.split()[0] for column in COLUMNS.split(", ")[1:]]
-    calls = (f"shift_date({', '.join([name, person, *map(str, options)])})" for name in names)
+    calls = (f"shift_date({', '.join([name, person, *map(str, options)])})" for name in _NAMES)
     return f"SELECT id, {', '.join(calls)} FROM {table}"

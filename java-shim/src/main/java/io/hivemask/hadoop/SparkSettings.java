@@ -1,6 +1,7 @@
 package io.hivemask.hadoop;
 
 import io.hivemask.bridge.HivemaskException;
+import java.time.ZoneId;
 import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;
 
@@ -38,6 +39,24 @@ public final class SparkSettings {
   public static boolean isCalledBySparkSql() {
     return Arrays.stream(new Throwable().getStackTrace())
         .anyMatch(frame -> frame.getClassName().endsWith(".sql.hive.HiveGenericUDFEvaluator"));
+  }
+
+  /**
+   * The zone in which a call with such a result sees its first input, or null for the JVM's. Dates
+   * are moved and rounded as the session shows them. Tokens were always made in the JVM's zone.
+   */
+  public static ZoneId zoneFor(String resultType) {
+    String name = resultType.equals("TIMESTAMP") ? ofSession("spark.sql.session.timeZone") : null;
+    try {
+      return name == null
+          ? null
+          : (ZoneId)
+              Class.forName("org.apache.spark.sql.catalyst.util.DateTimeUtils")
+                  .getMethod("getZoneId", String.class)
+                  .invoke(null, name);
+    } catch (ReflectiveOperationException e) {
+      throw unreadable(e);
+    }
   }
 
   /** What the SQL session has for a setting. Null if nothing, or outside Spark SQL. */

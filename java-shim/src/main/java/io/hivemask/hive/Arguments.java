@@ -6,6 +6,7 @@ import io.hivemask.bridge.HivemaskException;
 import io.hivemask.bridge.Plan;
 import io.hivemask.bridge.Signature;
 import io.hivemask.hadoop.HadoopHost;
+import io.hivemask.hadoop.SparkSettings;
 import java.util.Arrays;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.serde2.objectinspector.ConstantObjectInspector;
@@ -37,7 +38,9 @@ final class Arguments {
     } catch (HivemaskException e) {
       throw new UDFArgumentException(e.getMessage());
     }
-    reader = new RowReader(Arrays.copyOf(inspectors, entry.inputs));
+    reader =
+        new RowReader(
+            Arrays.copyOf(inspectors, entry.inputs), SparkSettings.zoneFor(signature.type));
   }
 
   Forks open() {

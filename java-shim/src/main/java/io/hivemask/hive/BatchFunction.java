@@ -91,7 +91,8 @@ public abstract class BatchFunction extends VectorExpression {
 
   @Override
   public VectorExpressionDescriptor.Descriptor getDescriptor() {
-    int count = entry().inputs + optionCount();
+    // No call has no arguments, so that declines it.
+    int count = declinesShortDecimals() ? 0 : entry().inputs + optionCount();
     VectorExpressionDescriptor.Builder builder =
         new VectorExpressionDescriptor.Builder().setMode(mode()).setNumArguments(count);
     for (int i = 0; i < count; i++) {
@@ -116,12 +117,24 @@ public abstract class BatchFunction extends VectorExpression {
 
   /** For Hive 2.3. */
   public String getOutputType() {
-    return entry().isBoolean ? "boolean" : "string";
+    return entry().isBoolean() ? "boolean" : "string";
   }
 
   @Override
   public String vectorExpressionParameters() {
     return entry().name + ", cols " + Arrays.toString(inputColumns());
+  }
+
+  /**
+   * Hive first offers a call with short DECIMALs as bare digits, and no family of types leaves
+   * those out. There it would hand over the constant 0.1 as 10, and take the result in that form
+   * too.
+   */
+  private boolean declinesShortDecimals() {
+    return (optionCount() > 0 || entry().keepsType())
+        && Arrays.stream(new Throwable().getStackTrace())
+            .limit(4)
+            .anyMatch(frame -> frame.getMethodName().contains("Decimal64"));
   }
 
   private int[] inputColumns() {

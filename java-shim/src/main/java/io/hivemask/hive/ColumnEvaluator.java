@@ -19,7 +19,7 @@ final class ColumnEvaluator {
   private final VectorReader[] readers;
   private final Input[] inputs;
   private final LiveRows live = new LiveRows();
-  private final ResultWriter writer;
+  private final ResultWriter writer = new ResultWriter();
 
   ColumnEvaluator(Plan plan, TypeInfo[] types, int[] columns) {
     this.columns = columns;
@@ -27,7 +27,6 @@ final class ColumnEvaluator {
     readers = new VectorReader[columns.length];
     Arrays.setAll(readers, i -> new VectorReader(types[i], columns[i]));
     inputs = new Input[columns.length];
-    writer = new ResultWriter(readers[0].type);
   }
 
   void evaluate(VectorizedRowBatch batch, ColumnVector output) throws HiveException {

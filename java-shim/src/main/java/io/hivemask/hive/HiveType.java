@@ -4,8 +4,8 @@ import io.hivemask.bridge.Numbers;
 import io.hivemask.hadoop.SparkSettings;
 import io.hivemask.hadoop.WallClock;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.time.ZoneId;
 import java.util.Locale;
 import org.apache.hadoop.hive.common.type.HiveDecimal;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
@@ -13,6 +13,7 @@ import org.apache.hadoop.hive.ql.exec.vector.DecimalColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.DoubleColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.TimestampColumnVector;
+import org.apache.hadoop.hive.serde2.io.HiveDecimalWritable;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.typeinfo.DecimalTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
@@ -21,17 +22,21 @@ import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 
 /** How one of Hive's primitive types crosses: as bytes, or as the words of src/engine/scalar.rs. */
 final class HiveType {
-  private static final BigInteger LOW_WORD =
-      BigInteger.ONE.shiftLeft(Long.SIZE).subtract(BigInteger.ONE);
-
   final PrimitiveTypeInfo info;
 
   /** How many words a value has. With none it crosses as bytes. */
   final int words;
 
   private final PrimitiveCategory category;
+  private final ZoneId zone;
 
   HiveType(TypeInfo type) {
+    this(type, null);
+  }
+
+  /** With the zone that {@link WallClock} takes. */
+  HiveType(TypeInfo type, ZoneId zone) {
+    this.zone = zone;
     info = (PrimitiveTypeInfo) type;
     category = info.getPrimitiveCategory();
     words = words(category);
@@ -50,6 +55,13 @@ final class HiveType {
     return new HiveType(type).words > 0 || name.matches("BINARY|FLOAT") ? name : "TEXT";
   }
 
+  /** The type of a result that the library names so, and whose first input has this type. */
+  HiveType orNamed(String name) {
+    return name.equals(name(info))
+        ? this
+        : new HiveType(TypeInfoFactory.getPrimitiveTypeInfo(name.toLowerCase(Locale.ROOT)));
+  }
+
   /** Adds the words of a value that is in Hive's Java form. */
   void add(Object value, Numbers to) {
     switch (category) {
@@ -61,15 +73,13 @@ final class HiveType {
         break;
       case DECIMAL:
         BigDecimal number = ((HiveDecimal) value).bigDecimalValue();
-        BigInteger digits = number.setScale(scale(), RoundingMode.HALF_UP).unscaledValue();
-        to.add(digits.longValue());
-        to.add(digits.shiftRight(Long.SIZE).longValue());
+        to.addDigits(number.setScale(scale(), RoundingMode.HALF_UP).unscaledValue());
         break;
       case DATE:
         to.add(WallClock.days(value));
         break;
       case TIMESTAMP:
-        to.add(WallClock.seconds(value));
+        to.add(WallClock.seconds(value, zone));
         to.add(WallClock.nanoseconds(value));
         break;
       default:
@@ -89,13 +99,11 @@ final class HiveType {
       case DOUBLE:
         return Double.longBitsToDouble(first);
       case DECIMAL:
-        BigInteger low = BigInteger.valueOf(first).and(LOW_WORD);
-        BigInteger digits = BigInteger.valueOf(last).shiftLeft(Long.SIZE).or(low);
-        return HiveDecimal.create(new BigDecimal(digits, scale()));
+        return decimal(first, last, scale());
       case DATE:
         return WallClock.date(info.getPrimitiveJavaClass(), first);
       case TIMESTAMP:
-        return WallClock.timestamp(info.getPrimitiveJavaClass(), first, (int) last);
+        return WallClock.timestamp(info.getPrimitiveJavaClass(), first, (int) last, zone);
       default:
         return first;
     }
@@ -104,10 +112,11 @@ final class HiveType {
   void addFromVector(ColumnVector vector, int row, Numbers to) {
     if (vector instanceof LongColumnVector) {
       long number = ((LongColumnVector) vector).vector[row];
-      to.add(number);
       // Hive keeps a short DECIMAL as its digits.
       if (words == 2) {
-        to.add(number >> (Long.SIZE - 1));
+        to.addDigits(number);
+      } else {
+        to.add(number);
       }
     } else if (vector instanceof DoubleColumnVector) {
       to.add(Double.doubleToRawLongBits(((DoubleColumnVector) vector).vector[row]));
@@ -116,11 +125,17 @@ final class HiveType {
       to.add(Math.floorDiv(moments.time[row], 1000L));
       to.add(moments.nanos[row]);
     } else {
-      add(((DecimalColumnVector) vector).vector[row].getHiveDecimal(), to);
+      HiveDecimalWritable number = ((DecimalColumnVector) vector).vector[row];
+      if (number.precision() - number.scale() + scale() <= Numbers.SHORT_DECIMAL
+          && number.scale() <= scale()) {
+        to.addDigits(number.serialize64(scale()));
+      } else {
+        add(number.getHiveDecimal(), to);
+      }
     }
   }
 
-  void setInVector(ColumnVector vector, int row, long first, long last) {
+  static void setInVector(ColumnVector vector, int row, long first, long last) {
     if (vector instanceof LongColumnVector) {
       ((LongColumnVector) vector).vector[row] = first;
     } else if (vector instanceof DoubleColumnVector) {
@@ -130,8 +145,17 @@ final class HiveType {
       moments.time[row] = first * 1000 + last / 1_000_000;
       moments.nanos[row] = (int) last;
     } else {
-      ((DecimalColumnVector) vector).set(row, (HiveDecimal) value(first, last));
+      DecimalColumnVector numbers = (DecimalColumnVector) vector;
+      if (Numbers.isShort(first, last) && numbers.scale <= Numbers.SHORT_DECIMAL) {
+        numbers.vector[row].deserialize64(first, numbers.scale);
+      } else {
+        numbers.vector[row].set(decimal(first, last, numbers.scale));
+      }
     }
+  }
+
+  private static HiveDecimal decimal(long low, long high, int scale) {
+    return HiveDecimal.create(new BigDecimal(Numbers.digits(low, high), scale));
   }
 
   private int scale() {

@@ -1,15 +1,12 @@
 package io.hivemask.hive;
 
-import io.hivemask.bridge.Entry;
 import io.hivemask.bridge.HivemaskException;
-import io.hivemask.bridge.Plan;
 import io.hivemask.bridge.Walk;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.serde2.objectinspector.ListObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.MapObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
@@ -20,17 +17,8 @@ import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 /**
  * Applies rules inside structs, arrays and maps. Takes the rules, then names and columns in turn.
  */
-public abstract class NestedFunction extends GenericUDF {
-  /** One for each call in the rules. */
-  private ArrayList<Plan> plans = new ArrayList<>();
-
+public abstract class NestedFunction extends PlannedFunction {
   private transient Walker walker;
-
-  static {
-    Helpers.loadWhileTheJarIsOpen();
-  }
-
-  protected abstract Entry entry();
 
   @Override
   public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
@@ -44,11 +32,11 @@ public abstract class NestedFunction extends GenericUDF {
     }
     String rules = inspectors.length == 0 ? null : Arguments.constantOrNull(inspectors[0]);
     try {
-      walker = new Walker(new Walk(rules, row), columns, plans);
+      walker = new Walker(new Walk(rules, row), columns, plans());
     } catch (HivemaskException e) {
       throw new UDFArgumentException(e.getMessage());
     }
-    plans = walker.plans;
+    keep(walker.plans);
     return walker.result.inspector;
   }
 
@@ -78,21 +66,5 @@ public abstract class NestedFunction extends GenericUDF {
       walker.row[i] = arguments[2 * i + 2].get();
     }
     return walker.result.value.get();
-  }
-
-  @Override
-  public void copyToNewInstance(Object other) throws UDFArgumentException {
-    super.copyToNewInstance(other);
-    ((NestedFunction) other).plans = plans;
-  }
-
-  @Override
-  public String getUdfName() {
-    return entry().name;
-  }
-
-  @Override
-  public String getDisplayString(String[] children) {
-    return entry().name + "(" + String.join(", ", children) + ")";
   }
 }

@@ -8,14 +8,8 @@ import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
 
 /** Puts results into Hive's column, text by reference. */
 final class ResultWriter {
-  private final HiveType likeFirst;
   private int[] starts = {};
   private int[] lengths = {};
-
-  /** Takes the type of a result that is neither text nor BOOLEAN. */
-  ResultWriter(HiveType likeFirst) {
-    this.likeFirst = likeFirst;
-  }
 
   /** Writes the results of the live rows from number {@code first} on. */
   void write(Result result, LiveRows live, int first, ColumnVector output) {
@@ -51,7 +45,7 @@ final class ResultWriter {
       int start = starts[i];
       if (lengths[i] >= Long.BYTES) {
         long last = result.longAt(start + lengths[i] - Long.BYTES);
-        likeFirst.setInVector(output, row, result.longAt(start), last);
+        HiveType.setInVector(output, row, result.longAt(start), last);
       } else if (output instanceof LongColumnVector) {
         ((LongColumnVector) output).vector[row] = lengths[i] == 0 ? 0 : result.bytes()[start];
       }

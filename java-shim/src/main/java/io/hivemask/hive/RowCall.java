@@ -23,18 +23,22 @@ final class RowCall {
   private final SizedTexts texts;
   private final BooleanWritable truth;
 
+  /** Of a result that is neither. */
+  private final HiveType type;
+
   RowCall(Arguments arguments) {
     calls = arguments.open();
     reader = arguments.reader;
     first = reader.values.length > 0 ? reader.values[0] : null;
     texts = arguments.signature.type.equals("TEXT") ? new SizedTexts() : null;
     truth = arguments.signature.type.equals("BOOLEAN") ? new BooleanWritable() : null;
+    type = texts == null && truth == null ? first.type.orNamed(arguments.signature.type) : null;
     if (texts != null) {
       inspector = PrimitiveObjectInspectorFactory.writableStringObjectInspector;
     } else if (truth != null) {
       inspector = PrimitiveObjectInspectorFactory.writableBooleanObjectInspector;
     } else {
-      inspector = PrimitiveObjectInspectorFactory.getPrimitiveJavaObjectInspector(first.type.info);
+      inspector = PrimitiveObjectInspectorFactory.getPrimitiveJavaObjectInspector(type.info);
     }
   }
 
@@ -75,11 +79,11 @@ final class RowCall {
       truth.set(call.isRowTrue());
       return truth;
     }
-    if (first.type.words == 0) {
+    if (type.words == 0) {
       byte[] binary = new byte[length];
       call.copyRow(binary, length);
       return binary;
     }
-    return first.type.value(call.rowWord(0), call.rowWord(first.type.words - 1));
+    return type.value(call.rowWord(0), call.rowWord(type.words - 1));
   }
 }

@@ -1,6 +1,7 @@
 package io.hivemask.hive;
 
 import io.hivemask.bridge.Input;
+import java.time.ZoneId;
 import java.util.Arrays;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 
@@ -9,8 +10,9 @@ final class RowReader {
   final ValueReader[] values;
   private final Input[] columns;
 
-  RowReader(ObjectInspector[] inputs) {
-    values = Arrays.stream(inputs).map(ValueReader::new).toArray(ValueReader[]::new);
+  RowReader(ObjectInspector[] inputs, ZoneId zoneOfFirst) {
+    values = new ValueReader[inputs.length];
+    Arrays.setAll(values, i -> new ValueReader(inputs[i], i == 0 ? zoneOfFirst : null));
     columns = new Input[inputs.length];
   }
 

@@ -4,6 +4,7 @@ import io.hivemask.bridge.Call;
 import io.hivemask.bridge.Input;
 import io.hivemask.bridge.Numbers;
 import io.hivemask.bridge.Texts;
+import java.time.ZoneId;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.LongObjectInspector;
@@ -17,9 +18,9 @@ final class ValueReader {
   private final Texts texts = new Texts();
   private final Numbers numbers;
 
-  ValueReader(ObjectInspector argument) {
+  ValueReader(ObjectInspector argument, ZoneId zone) {
     inspector = (PrimitiveObjectInspector) argument;
-    type = new HiveType(inspector.getTypeInfo());
+    type = new HiveType(inspector.getTypeInfo(), zone);
     bigints = argument instanceof LongObjectInspector ? (LongObjectInspector) argument : null;
     text = type.words == 0 ? new TextReader(argument) : null;
     numbers = new Numbers(type.words);

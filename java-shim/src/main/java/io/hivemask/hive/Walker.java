@@ -94,7 +94,7 @@ final class Walker {
   }
 
   private Node call() throws UDFArgumentException {
-    Entry entry = new Entry(walk.word(), walk.number(), false, Boolean.parseBoolean(walk.word()));
+    Entry entry = new Entry(walk.word(), walk.number(), "", Boolean.parseBoolean(walk.word()));
     ObjectInspector[] inspectors = new ObjectInspector[entry.inputs + walk.number()];
     Node[] inputs = new Node[entry.inputs];
     for (int i = 0; i < inputs.length; i++) {

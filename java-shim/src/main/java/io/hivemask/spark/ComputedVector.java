@@ -45,32 +45,32 @@ public abstract class ComputedVector extends ColumnVector {
   }
 
   @Override
+  public byte getByte(int row) {
+    return (Byte) value(row);
+  }
+
+  @Override
+  public short getShort(int row) {
+    return (Short) value(row);
+  }
+
+  @Override
+  public double getDouble(int row) {
+    return (Double) value(row);
+  }
+
+  @Override
+  public Decimal getDecimal(int row, int precision, int scale) {
+    return (Decimal) value(row);
+  }
+
+  @Override
   public int numNulls() {
     throw new UnsupportedOperationException();
   }
 
   @Override
-  public byte getByte(int row) {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
-  public short getShort(int row) {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
   public float getFloat(int row) {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
-  public double getDouble(int row) {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
-  public Decimal getDecimal(int row, int precision, int scale) {
     throw new UnsupportedOperationException();
   }
 

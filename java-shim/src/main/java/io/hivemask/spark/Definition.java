@@ -25,14 +25,12 @@ final class Definition {
 
   final Entry entry;
   private final boolean isKeyed;
-  private final boolean isTable;
   private final String summary;
   private final String details;
 
-  Definition(Entry entry, boolean isKeyed, boolean isTable, String summary, String details) {
+  Definition(Entry entry, boolean isKeyed, String summary, String details) {
     this.entry = entry;
     this.isKeyed = isKeyed;
-    this.isTable = isTable;
     this.summary = summary;
     this.details = details;
   }
@@ -56,7 +54,9 @@ final class Definition {
     if (!isAllowed()) {
       throw new HivemaskException("hivemask: " + entry.name + " is keyed. " + refusal());
     }
-    String[] types = typeNames(arguments);
+    // Stored tokens were made from what a Hive function sees. A number's own type is safe to show.
+    boolean hidesScales = Release.HIDES_SCALES && !entry.keepsType();
+    String[] types = typeNames(arguments, hidesScales);
     String[] constants = new String[types.length];
     for (int i = entry.inputs; i < constants.length; i++) {
       constants[i] = constantOrNull(arguments.get(i));
@@ -64,28 +64,27 @@ final class Definition {
     Signature signature = new Signature(entry.name, types, constants);
     String[] options = Arrays.copyOfRange(constants, entry.inputs, constants.length);
     Plan plan = HadoopHost.plan(entry, options, Arrays.copyOf(types, entry.inputs));
-    return expression(plan, signature, arguments);
+    return expression(plan, signature, arguments, hidesScales);
   }
 
   /** For a call that has compiled as a Hive function. */
   Expression adopt(Plan plan, List<Expression> arguments) {
     String[] constants = new String[arguments.size()];
     System.arraycopy(plan.options(), 0, constants, entry.inputs, constants.length - entry.inputs);
-    return expression(plan, new Signature(entry.name, typeNames(arguments), constants), arguments);
+    String[] types = typeNames(arguments, Release.HIDES_SCALES);
+    Signature signature = new Signature(entry.name, types, constants);
+    return expression(plan, signature, arguments, Release.HIDES_SCALES);
   }
 
-  private Expression expression(Plan plan, Signature signature, List<Expression> arguments) {
+  private Expression expression(
+      Plan plan, Signature signature, List<Expression> arguments, boolean hidesScales) {
+    boolean isTable = entry.isTable();
     DataType[] inputs =
         arguments.stream().limit(entry.inputs).map(Expression::dataType).toArray(DataType[]::new);
-    DataType result = isTable ? rowsOf(signature.columns) : scalar(signature.type, inputs);
-    Expression call = new CallExpression(new TypedPlan(plan, inputs, result), Scala.seq(arguments));
+    DataType result = isTable ? rowsOf(signature.columns) : SparkType.named(signature.type, inputs);
+    Expression call =
+        new CallExpression(new TypedPlan(plan, inputs, result, hidesScales), Scala.seq(arguments));
     return isTable ? new Inline(call) : call;
-  }
-
-  private static DataType scalar(String type, DataType[] inputs) {
-    return type.equals("TEXT")
-        ? DataTypes.StringType
-        : type.equals("BOOLEAN") ? DataTypes.BooleanType : inputs[0];
   }
 
   private static DataType rowsOf(String[] columns) {
@@ -97,8 +96,10 @@ final class Definition {
     return DataTypes.createArrayType(row, false);
   }
 
-  private static String[] typeNames(List<Expression> arguments) {
-    return arguments.stream().map(each -> SparkType.name(each.dataType())).toArray(String[]::new);
+  private static String[] typeNames(List<Expression> arguments, boolean hidesScales) {
+    return arguments.stream()
+        .map(each -> SparkType.name(each.dataType(), hidesScales))
+        .toArray(String[]::new);
   }
 
   private static String constantOrNull(Expression argument) {

@@ -43,7 +43,7 @@ final class HiveCalls {
   private static boolean crossAlike(Plan plan, List<Expression> arguments) {
     String[] inputs = plan.types();
     for (int i = 0; i < arguments.size(); i++) {
-      SparkType type = SparkType.of(arguments.get(i).dataType());
+      SparkType type = SparkType.of(arguments.get(i).dataType(), Release.HIDES_SCALES);
       if (type == null
           || type.kind == SparkType.Kind.TIMESTAMP_NTZ
           || i < inputs.length && !type.name.equals(inputs[i])) {

@@ -11,10 +11,12 @@ import java.math.RoundingMode;
 import java.sql.Date;
 import java.sql.Timestamp;
 import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.Locale;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.NullType;
@@ -46,7 +48,7 @@ final class SparkType implements Serializable {
     DOUBLE("DOUBLE", 1),
     DECIMAL("DECIMAL", 2),
     DATE("DATE", 1),
-    /** As a wall-clock time in the JVM's zone. */
+    /** As a wall-clock time. */
     TIMESTAMP("TIMESTAMP", 2),
     TIMESTAMP_NTZ("TIMESTAMP", 2);
 
@@ -68,32 +70,54 @@ final class SparkType implements Serializable {
   final int words;
 
   private final DecimalType decimal;
+  private final ZoneId zone;
 
-  private SparkType(Kind kind, DecimalType decimal) {
+  private SparkType(Kind kind, DecimalType decimal, ZoneId zone) {
+    this.zone = zone;
     this.kind = kind;
     this.decimal = decimal;
     words = kind.words;
     name = decimal.equals(LOOSE_DECIMAL) ? kind.inLibrary : decimal.sql();
   }
 
-  /** Null for a type that no function takes. */
-  static SparkType of(DataType type) {
+  /** Null for a type that no function takes. With {@code hidesScale}, a DECIMAL is a loose one. */
+  static SparkType of(DataType type, boolean hidesScale) {
     if (type instanceof DecimalType) {
-      return new SparkType(Kind.DECIMAL, Release.HIDES_SCALES ? LOOSE_DECIMAL : (DecimalType) type);
+      return new SparkType(Kind.DECIMAL, hidesScale ? LOOSE_DECIMAL : (DecimalType) type, null);
     }
     String name =
         type instanceof StringType || type instanceof NullType ? "string" : type.typeName();
     return Arrays.stream(Kind.values())
         .filter(kind -> kind.name().equalsIgnoreCase(name))
-        .map(kind -> new SparkType(kind, LOOSE_DECIMAL))
+        .map(kind -> new SparkType(kind, LOOSE_DECIMAL, null))
         .findAny()
         .orElse(null);
   }
 
+  /** With the zone that {@link WallClock} takes. */
+  SparkType in(ZoneId other) {
+    return new SparkType(kind, decimal, other);
+  }
+
   /** The library's name for any type. */
-  static String name(DataType type) {
-    SparkType known = of(type);
+  static String name(DataType type, boolean hidesScale) {
+    SparkType known = of(type, hidesScale);
     return known != null ? known.name : type.typeName().toUpperCase(Locale.ROOT);
+  }
+
+  /** The type of a single result that the library names so. */
+  static DataType named(String name, DataType[] inputs) {
+    switch (name) {
+      case "TEXT":
+        return DataTypes.StringType;
+      case "DECIMAL":
+        return LOOSE_DECIMAL;
+      case "TIMESTAMP":
+        // With or without a zone.
+        return inputs[0];
+      default:
+        return DataType.fromDDL(name);
+    }
   }
 
   /** A value that is not NULL, in the form that expressions have it. */
@@ -132,14 +156,18 @@ final class SparkType implements Serializable {
     Numbers to = (Numbers) column;
     switch (kind) {
       case DECIMAL:
+        if (decimal.precision() <= Numbers.SHORT_DECIMAL
+            && ((Decimal) value).scale() == decimal.scale()) {
+          to.addDigits(((Decimal) value).toUnscaledLong());
+          return true;
+        }
         BigDecimal number =
             ((Decimal) value).toJavaBigDecimal().setScale(decimal.scale(), RoundingMode.HALF_UP);
-        to.add(number.unscaledValue().longValue());
-        to.add(number.unscaledValue().shiftRight(Long.SIZE).longValue());
+        to.addDigits(number.unscaledValue());
         return number.precision() <= decimal.precision();
       case TIMESTAMP:
         Timestamp moment = DateTimeUtils.toJavaTimestamp((Long) value);
-        to.add(WallClock.seconds(moment));
+        to.add(WallClock.seconds(moment, zone));
         to.add(WallClock.nanoseconds(moment));
         return true;
       case TIMESTAMP_NTZ:
@@ -181,8 +209,21 @@ final class SparkType implements Serializable {
   /** A result that is a number or a time, from its first and its last word. */
   Object value(long first, long last) {
     switch (kind) {
+      case BYTE:
+        return (byte) first;
+      case SHORT:
+        return (short) first;
       case INTEGER:
         return (int) first;
+      case DOUBLE:
+        return Double.longBitsToDouble(first);
+      case DECIMAL:
+        return decimal.precision() <= Numbers.SHORT_DECIMAL
+            ? Decimal.createUnsafe(first, decimal.precision(), decimal.scale())
+            : Decimal.apply(
+                new BigDecimal(Numbers.digits(first, last), decimal.scale()),
+                decimal.precision(),
+                decimal.scale());
       case LONG:
         return first;
       case DATE:
@@ -190,7 +231,7 @@ final class SparkType implements Serializable {
             ? (int) first
             : DateTimeUtils.fromJavaDate((Date) WallClock.date(Date.class, first));
       case TIMESTAMP:
-        Object moment = WallClock.timestamp(Timestamp.class, first, (int) last);
+        Object moment = WallClock.timestamp(Timestamp.class, first, (int) last, zone);
         return DateTimeUtils.fromJavaTimestamp((Timestamp) moment);
       case TIMESTAMP_NTZ:
         return first * MICROSECONDS + last / 1000;

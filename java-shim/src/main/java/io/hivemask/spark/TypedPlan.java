@@ -3,8 +3,11 @@ package io.hivemask.spark;
 import io.hivemask.bridge.Forks;
 import io.hivemask.bridge.Input;
 import io.hivemask.bridge.Plan;
+import io.hivemask.hadoop.SparkSettings;
 import java.io.Serializable;
+import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.Objects;
 import org.apache.spark.sql.types.DataType;
 
 /**
@@ -20,11 +23,21 @@ final class TypedPlan implements Serializable {
   /** Null for a table function, whose result is an array of rows. */
   final SparkType result;
 
-  TypedPlan(Plan plan, DataType[] inputTypes, DataType resultType) {
+  private final ZoneId zone;
+
+  TypedPlan(Plan plan, DataType[] inputTypes, DataType resultType, boolean hidesScales) {
     this.plan = plan;
     this.resultType = resultType;
-    inputs = Arrays.stream(inputTypes).map(SparkType::of).toArray(SparkType[]::new);
-    result = SparkType.of(resultType);
+    inputs =
+        Arrays.stream(inputTypes)
+            .map(type -> SparkType.of(type, hidesScales))
+            .toArray(SparkType[]::new);
+    SparkType scalar = SparkType.of(resultType, false);
+    zone = scalar == null ? null : SparkSettings.zoneFor(scalar.name);
+    result = zone == null ? scalar : scalar.in(zone);
+    if (zone != null) {
+      inputs[0] = inputs[0].in(zone);
+    }
   }
 
   Forks open() {
@@ -39,6 +52,8 @@ final class TypedPlan implements Serializable {
   public boolean equals(Object other) {
     return other instanceof TypedPlan
         && plan.name().equals(((TypedPlan) other).plan.name())
+        && resultType.equals(((TypedPlan) other).resultType)
+        && Objects.equals(zone, ((TypedPlan) other).zone)
         && plan.hasOptions(((TypedPlan) other).plan.options());
   }
 

@@ -23,6 +23,8 @@ public final class HiveTypeTest {
     check("double", Double.doubleToLongBits(-0.1), Double.doubleToLongBits(-0.1), "-0.1");
     check("decimal(38,2)", -1, 0, "184467440737095516.15");
     check("decimal(38,2)", -1, -1, "-0.01");
+    check("decimal(38,2)", Long.MIN_VALUE, -1, "-92233720368547758.08");
+    check("decimal(38,20)", 1_234_567_890_123_456_789L, 0, "0.01234567890123456789");
     check("date", -1, -1, "1969-12-31");
     check("timestamp", -1, 123_456_789, "1969-12-31 23:59:59.123456789");
   }
@@ -34,7 +36,7 @@ public final class HiveTypeTest {
 
     VectorizedRowBatch batch = new VectorizedRowBatch(1);
     batch.cols[0] = RandomVectors.create(type.info);
-    type.setInVector(batch.cols[0], 0, first, last);
+    HiveType.setInVector(batch.cols[0], 0, first, last);
     assertEquals(Arrays.asList(value), RandomVectors.read(batch, 0, type.info, new int[] {0}));
 
     Numbers words = new Numbers(type.words);
