@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{card, idcard, phone};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Kind {
     Phone,
     IdCard,
@@ -13,12 +13,20 @@ pub enum Kind {
     Ip,
     Plate,
     Address,
-    /// Holds a number or an email among other text.
+    /// A passport, or an ID or a permit of Hong Kong, Macau or Taiwan.
+    Document,
+    /// An IMEI or a MAC address.
+    Device,
+    Account,
+    Birthday,
+    Secret,
+    Name,
+    /// Holds some other kind among other text.
     Text,
 }
 
 impl Kind {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 14] = [
         Self::Phone,
         Self::IdCard,
         Self::BankCard,
@@ -26,6 +34,12 @@ impl Kind {
         Self::Ip,
         Self::Plate,
         Self::Address,
+        Self::Document,
+        Self::Device,
+        Self::Account,
+        Self::Birthday,
+        Self::Secret,
+        Self::Name,
         Self::Text,
     ];
 
@@ -38,6 +52,12 @@ impl Kind {
             Self::Ip => "ip",
             Self::Plate => "plate",
             Self::Address => "address",
+            Self::Document => "document",
+            Self::Device => "device",
+            Self::Account => "account",
+            Self::Birthday => "birthday",
+            Self::Secret => "secret",
+            Self::Name => "name",
             Self::Text => "text",
         }
     }

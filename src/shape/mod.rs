@@ -10,9 +10,11 @@ pub mod email;
 pub mod idcard;
 pub mod ip;
 mod kind;
+mod kinds;
 pub mod number;
 pub mod phone;
 pub mod plate;
 mod provinces;
 
 pub use kind::Kind;
+pub use kinds::Kinds;

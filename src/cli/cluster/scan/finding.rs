@@ -174,10 +174,12 @@ fn mask_for(content: Content) -> Advice {
         Content::Of(Kind::Plate) => "mask_plate",
         Content::Of(Kind::Address) => "mask_address",
         Content::Of(Kind::Text) => "mask_text",
-        Content::Name => "mask_name",
-        Content::Birthday => "mask_keep(4,0)",
-        Content::Document => "mask_keep(1,2)",
-        Content::Secret => return Err("it seems to hold secrets"),
+        Content::Name | Content::Of(Kind::Name) => "mask_name",
+        Content::Birthday | Content::Of(Kind::Birthday) => "mask_keep(4,0)",
+        Content::Document | Content::Of(Kind::Document | Kind::Device | Kind::Account) => {
+            "mask_keep(1,2)"
+        }
+        Content::Secret | Content::Of(Kind::Secret) => return Err("it seems to hold secrets"),
     })
 }
 
