@@ -134,6 +134,14 @@ def visit(rng: random.Random) -> str:
     return f"{day}\t{rng.randrange(10**9)}"
 
 
+def wide_id(rng: random.Random) -> str:
+    return str(rng.randrange(10**10, 10**13))
+
+
+def amount(rng: random.Random) -> str:
+    return str(rng.randrange(10**7))
+
+
 def half_null(maker: Maker) -> Maker:
     return lambda rng: maker(rng) if rng.random() < 0.5 else None
 

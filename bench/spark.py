@@ -16,9 +16,10 @@ from tests import lab
 from tests.lab.probes import resident_bytes
 from tests.lab.spark import EXTENSION, KEYED, Spark, start_spark
 
-# Each release, with the format that single functions are timed over unless --only picks some.
-RELEASES = {"3.5.10": "ORC", "4.3.0": "Parquet"}
+RELEASES = ["3.5.10", "4.3.0"]
 FORMATS = ["ORC", "Parquet"]
+# Where single functions are timed, unless --only picks some.
+USUAL_PLACE = (RELEASES[0], FORMATS[0])
 SETTINGS = {
     **EXTENSION,
     **KEYED,
@@ -71,7 +72,7 @@ class Place:
 
 
 def spark(run: Run) -> None:
-    for version, usual_format in RELEASES.items():
+    for version in RELEASES:
         settings = {**SETTINGS, "spark.hadoop.hivemask.home": run.home}
         with start_spark(version, run.folder / version, settings, flags=HEAP, cheap=False) as sql:
             sql.execute(*(f"ADD JAR {jar}" for jar in jvm.peers()))
@@ -80,7 +81,9 @@ def spark(run: Run) -> None:
             for place in places * run.wants("query"):
                 with run.attempt(f"the query in {place}"):
                     query(run, place)
-            for place in (each for each in places if run.only or each.format == usual_format):
+            for place in (
+                each for each in places if run.only or (version, each.format) == USUAL_PLACE
+            ):
                 for workload in (w for w in workloads.USUAL if run.wants(w.name)):
                     with run.attempt(f"{workload.name} in {place}"):
                         run.add(function(run, place, workload))
