@@ -79,8 +79,12 @@ def test_dates_keep_their_types(spark):
         zoned = "(SELECT id, day, to_timestamp(concat(moment, '')) moment, number, wide, written"
         spark.load("dated_text", dates.COLUMNS.replace("TIMESTAMP", "STRING"), dates.rows())
         spark.execute(f"CREATE TABLE zoned USING parquet AS {zoned} FROM dated_text)")
-        assert set(spark.query(dates.query("zoned", "id"))) == set(dates.rows(30))
-        assert set(spark.query(dates.rounding_query("zoned"))) == set(dates.rounded_to_months())
+        for query, names, expected in [
+            (dates.query("zoned", "id"), "id, a, b, c, d, e", dates.rows(30)),
+            (dates.rounding_query("zoned"), "a, b, c, d, e", dates.rounded_to_months()),
+        ]:
+            shown = f"SELECT {names.replace('b', 'string(b)')} FROM ({query}) t({names})"
+            assert set(spark.query(shown)) == set(expected)
 
 
 def test_numbers_keep_their_types(spark, extended):

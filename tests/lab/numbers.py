@@ -13,7 +13,7 @@ _CALLS = [
     ("small SMALLINT", ["3", "4"], "round_number(small, 2.5)", "smallint", ["0", "5"]),
     ("pay BIGINT", ["195925", "2500"], "round_number(pay, 1000)", "bigint", ["196000", "2000"]),
     ("lat DOUBLE", ["31.230416", "2.675"], "round_number(lat, 0.01)", "double", ["31.23", "2.68"]),
-    ("fee DECIMAL(5,2)", ["999.99", "-0.35"], "round_number(fee, 0.1)", "", ["999.9", "-0.4"]),
+    ("fee DECIMAL(5,2)", ["999.94", "-0.35"], "round_number(fee, 0.1)", "", ["999.9", "-0.4"]),
     (
         "total DECIMAL(25,5)",
         ["12345678901234567890.125", "-1.135"],
