@@ -65,3 +65,23 @@ def test_a_partition_column_is_masked_or_left_out_like_any_other(site):
     assert '"dt" has no rule' in site.copy("t", "t", "n_0,who_1")
     assert site.sql.column(f"SHOW PARTITIONS {site.pub}.t") in (["who=张%2A"], ["who=张*"])
     assert site.rows("t") == [("1", "张*"), ("2", "张*")]
+
+
+def test_several_values_a_range_and_a_condition(site):
+    def source(name, days):
+        site.partitioned("t", "name string", "dt int", {f"dt={day}": [name, "a;'"] for day in days})
+
+    source("张三", [8, 9, 10, 11])
+    site.copy("t", "t", RULES, "--partition", "dt=9..10", "--where", 't.name <> "a;\'"')
+    assert site.rows("t") == [("张*", "10"), ("张*", "9")]
+    assert site.record("t")["where"].startswith("t.name <> ? #")
+
+    source("李四", [8, 9, 11])
+    days = ["--partition", "dt=8", "--partition", "dt=10", "--partition", "dt=11"]
+    assert "no rows in dt=10" in site.copy("t", "t", RULES, *days, code=REFUSED)
+    site.copy("t", "t", RULES, *days[:2], *days[4:], "--where", "name = '李四' OR dt = 9")
+    assert site.rows("t") == [("张*", "10"), ("张*", "9"), ("李*", "11"), ("李*", "8")]
+
+    assert "dt=12.." in site.copy("t", "t", RULES, "--partition", "dt=12..", code=REFUSED)
+    assert "bracket" in site.copy("t", "t", RULES, "--where", "true) OR (true", code=USAGE)
+    site.assert_tidy("t")

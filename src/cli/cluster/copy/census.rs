@@ -8,8 +8,10 @@ use indicatif::HumanCount;
 
 use super::partition;
 use super::plan::Plan;
+use super::record::{self, Lost};
 use super::refusals::refuse;
 use super::request::Waivers;
+use super::swap::hive::Hive;
 use crate::cluster::hive::sql::{self, NULL_PARTITION};
 use crate::cluster::hive::{Kind, Leaf, Session, Table};
 use crate::cluster::progress::Progress;
@@ -19,9 +21,12 @@ use crate::failure::{Exit, Failure, Result};
 const MOST_LOST: u64 = 20;
 const SAMPLED_DOCUMENTS: u32 = 200;
 
-/// The number of rows for each combination of partition values.
 #[derive(Default)]
-pub struct Census(BTreeMap<Vec<Option<String>>, u64>);
+pub struct Census {
+    /// The number of rows for each combination of partition values.
+    rows: BTreeMap<Vec<Option<String>>, u64>,
+    pub lost: Lost,
+}
 
 /// What one rule does to its values.
 struct Tally<'a> {
@@ -34,7 +39,7 @@ struct Tally<'a> {
 impl Census {
     /// Also reports the values that rules turn into NULL, and refuses if they are many.
     pub fn of_source(
-        session: &mut Session,
+        hive: &mut Hive<'_>,
         plan: &Plan,
         waivers: Waivers,
         progress: &Progress,
@@ -47,7 +52,7 @@ impl Census {
         }
         let (mut census, mut reports, mut is_grave) = (Self::default(), Vec::new(), false);
         for (views, mut tallies) in groups {
-            let by = plan.partition_columns.iter().filter(|_| views.is_empty());
+            let by = plan.layout.partition_columns.iter().filter(|_| views.is_empty());
             let by = Vec::from_iter(by.map(|selected| selected.sql(&plan.callable)));
             let pairs =
                 tallies.iter().flat_map(|it| [it.leaf.input.clone(), it.leaf.output.clone()]);
@@ -55,16 +60,17 @@ impl Census {
             let from = format!("({}) given", plan.query(&values, views, None));
             let names = Vec::from_iter((0..values.len() - 1).map(|at| format!("c{at}")));
             let (by, counted) = names.split_at(by.len());
-            let (rows, sums) = count(session, &from, by, counted)?;
+            let (rows, sums) = count(hive, &from, by, counted)?;
             if views.is_empty() {
-                census = rows;
+                census.rows = rows.rows;
             }
             for (tally, pair) in tallies.iter_mut().zip(sums.chunks(2)) {
                 (tally.given, tally.kept) = (pair[0], pair[1]);
             }
             tallies.retain(|tally| tally.given > tally.kept);
-            let different = different_lost(session, plan, views, &tallies)?;
+            let different = different_lost(hive.session, plan, views, &tallies)?;
             for (Tally { leaf, given, kept }, different) in tallies.iter().zip(different) {
+                census.lost.insert(leaf.name.clone(), (given - kept, *given));
                 is_grave |= different > MOST_LOST;
                 let many = if different > MOST_LOST { ", many of them different" } else { "" };
                 let (lost, given) = (HumanCount(given - kept), HumanCount(*given));
@@ -80,24 +86,32 @@ impl Census {
         Ok(census)
     }
 
-    pub fn of_staging(session: &mut Session, staging: &Table) -> Result<Self> {
+    pub fn of_staging(hive: &mut Hive<'_>, staging: &Table) -> Result<Self> {
         let by = staging.partition_columns.iter().map(|column| sql::identifier(&column.name));
-        Ok(count(session, &staging.name.sql(), &Vec::from_iter(by), &[])?.0)
+        Ok(count(hive, &staging.name.sql(), &Vec::from_iter(by), &[])?.0)
     }
 
     pub fn rows(&self) -> u64 {
-        self.0.values().sum()
+        self.rows.values().sum()
+    }
+
+    pub fn add(&mut self, other: Self) {
+        other
+            .rows
+            .into_iter()
+            .for_each(|(values, rows)| *self.rows.entry(values).or_default() += rows);
+        record::add_lost(&mut self.lost, other.lost);
     }
 
     /// Refuses unless all that the source gave was written, under its own partition values. It may
     /// have grown since it was counted.
     pub fn covers(&self, source: &Self, plan: &Plan) -> Result<()> {
         let (name, given, rows) = (&plan.source.name, source.rows(), self.rows());
-        let is_short = |(values, rows)| self.0.get(values).unwrap_or(&0) < rows;
+        let is_short = |(values, rows)| self.rows.get(values).unwrap_or(&0) < rows;
         let problem = if rows < given {
             format!("{name} gave {} rows, but Hive wrote {}", HumanCount(given), HumanCount(rows))
         // Two samples need not be of the same partitions.
-        } else if plan.limit.is_none() && source.0.iter().any(is_short) {
+        } else if plan.limit.is_none() && source.rows.iter().any(is_short) {
             format!("Hive wrote rows under other partition values than {name} gave")
         } else {
             return Ok(());
@@ -110,8 +124,7 @@ impl Census {
 
 /// Hive may misread a partition's value in every query, so the source's names are the witness.
 pub fn check_partitions(session: &mut Session, plan: &Plan, staged: &[String]) -> Result<()> {
-    let kept = plan.partition_columns.iter().filter(|selected| selected.is_kept());
-    let kept = Vec::from_iter(kept.map(|selected| &selected.column));
+    let kept = plan.layout.kept_partition_columns();
     if kept.is_empty() || plan.source.kind == Kind::View {
         return Ok(());
     }
@@ -154,27 +167,39 @@ pub fn try_member_rules(
 }
 
 fn leaves(plan: &Plan) -> Vec<Leaf<'_>> {
-    plan.all_columns().flat_map(|selected| selected.leaves(&plan.callable)).collect()
+    plan.layout.all_columns().flat_map(|selected| selected.leaves(&plan.callable)).collect()
 }
 
 /// The rows for each value of `by`, and how many values each of `counted` has in all.
 fn count(
-    session: &mut Session,
+    hive: &mut Hive<'_>,
     from: &str,
     by: &[String],
     counted: &[String],
 ) -> Result<(Census, Vec<u64>)> {
-    let counts = ["*"].into_iter().chain(counted.iter().map(String::as_str));
-    let list = sql::list(by.iter().cloned().chain(counts.map(|what| format!("count({what})"))));
-    let group = if by.is_empty() { String::new() } else { format!(" GROUP BY {}", by.join(", ")) };
+    let select = |rows: &str, each: fn(&String) -> String| {
+        let list = by.iter().cloned().chain([rows.to_owned()]).chain(counted.iter().map(each));
+        format!("SELECT {} FROM {from}", sql::list(list))
+    };
+    let one_by_one = select("1", |value| format!("IF({value} IS NULL, 0, 1)"));
+    let rows = match hive.is_small.then(|| hive.session.few_rows(&one_by_one)).transpose()? {
+        Some(Some(rows)) => rows,
+        _ => {
+            let group =
+                if by.is_empty() { String::new() } else { format!(" GROUP BY {}", by.join(", ")) };
+            hive.session
+                .query(&(select("count(*)", |value| format!("count({value})")) + &group))?
+                .rows
+        }
+    };
     let (mut census, mut sums) = (Census::default(), vec![0; counted.len()]);
-    for mut values in session.query(&format!("SELECT {list} FROM {from}{group}"))?.rows {
+    for mut values in rows {
         let counts = numbers(&values.split_off(by.len()))?;
         // Hive keeps NULL and the empty string in one partition.
         for value in &mut values {
             value.take_if(|value| value.is_empty() || value == NULL_PARTITION);
         }
-        *census.0.entry(values).or_default() += counts[0];
+        *census.rows.entry(values).or_default() += counts[0];
         sums.iter_mut().zip(&counts[1..]).for_each(|(sum, count)| *sum += count);
     }
     Ok((census, sums))

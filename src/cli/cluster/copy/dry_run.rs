@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::census;
 use super::observe::Observed;
 use super::plan::Plan;
 use super::record;
@@ -25,24 +26,26 @@ pub fn report(job: &Job, progress: &Progress) -> Result<String> {
     refusals::names(job)?;
     progress.step("connecting");
     let session = &mut Session::open(&job.connection)?;
-    let plan = Plan::new(session, job, progress, true)?;
-    let observed = Observed::new(session, job, &plan, progress)?;
+    let plan = Plan::of_job(session, job, progress, true)?;
+    let observed = Observed::new(session, job, &plan)?;
+    census::try_member_rules(session, &plan, job.options.waivers, progress)?;
     progress.step("masking a few rows");
     let mut sample = session.query(&plan.select(Some(SAMPLE_ROWS)))?;
-    sample.columns = plan.all_columns().map(|selected| selected.column.name.clone()).collect();
+    sample.columns =
+        plan.layout.all_columns().map(|selected| selected.column.name.clone()).collect();
 
     let run = Run::new(&job.target);
     let folder = method::staging_folder(&plan.selection, &run, observed.target());
     let settings = plan.settings.iter().copied().chain(plan.writing_settings(session));
     let mut statements = plan.callable.setup.clone();
-    statements.push(plan.create(&run.staging(), folder.as_deref())?);
+    statements.push(plan.layout.create(&run.staging(), folder.as_deref())?);
     statements.extend(settings.map(|(name, value)| format!("SET {name}={value}")));
     statements.push(plan.insert(&run.staging()));
 
     let folder = folder.unwrap_or_else(|| format!("…/{}", run.staging().table));
     let steps = steps(session, &plan, &run, &observed, &folder)?;
     let steps = String::from_iter(steps.iter().map(|step| format!("  {step}\n")));
-    let left_out = plan.left_out.join(", ");
+    let left_out = plan.layout.left_out.join(", ");
     let remarks = format!(
         "The new rows are then counted against the source's, and swapped in:\n{steps}Left out: {}\n{}",
         if left_out.is_empty() { "no column" } else { &left_out },
@@ -61,11 +64,11 @@ fn steps(
     observed: &Observed,
     folder: &str,
 ) -> Result<Vec<Step>> {
-    let mut staging = plan.table(&run.staging(), folder);
+    let mut staging = plan.layout.table(&run.staging(), folder);
     staging.properties.extend([record::entry("run", &run.id)]);
     let in_target = |partition: &String| {
         let parts = partition.split('/').zip(sql::partition_values(partition));
-        let kept = parts.filter(|(_, (column, _))| plan.keeps_partitions_by(column));
+        let kept = parts.filter(|(_, (column, _))| plan.layout.keeps_partitions_by(column));
         Vec::from_iter(kept.map(|(part, _)| part)).join("/")
     };
     let staged = Vec::from_iter(BTreeSet::from_iter(plan.source_partitions.iter().map(in_target)));

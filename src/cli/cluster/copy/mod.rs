@@ -1,16 +1,18 @@
 //! `hivemask copy`. `docs/table-job.md` describes the steps and what each failure leaves.
 
-mod census;
+pub mod census;
 mod dry_run;
 mod job;
-mod observe;
+pub mod layout;
+pub mod observe;
 pub mod partition;
-mod plan;
+pub mod plan;
 pub mod record;
-mod refusals;
+pub mod refusals;
 mod request;
-mod run;
-mod swap;
+pub mod run;
+pub mod stages;
+pub mod swap;
 mod writing;
 
 use std::time::Instant;
@@ -25,6 +27,7 @@ use crate::failure::Result;
 use crate::text_file;
 pub use job::copy;
 pub use request::{Job, Options, Waivers};
+pub use run::MARK;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -1,12 +1,10 @@
 //! What a copy, and a dry run, look at and check before a row is written.
 
-use super::census;
 use super::plan::Plan;
 use super::record::Keys;
 use super::refusals::{self, Published};
 use super::request::Job;
 use crate::cluster::hive::{Kind, Session, Table};
-use crate::cluster::progress::Progress;
 use crate::failure::Result;
 
 pub struct Observed {
@@ -15,19 +13,32 @@ pub struct Observed {
 }
 
 impl Observed {
-    pub fn new(session: &mut Session, job: &Job, plan: &Plan, progress: &Progress) -> Result<Self> {
-        let keys = plan.keys(session)?;
-        let table = Table::find(session, &job.target)?;
+    pub fn new(session: &mut Session, job: &Job, plan: &Plan) -> Result<Self> {
+        let (keys, table) = (plan.keys(session)?, Table::find(session, &job.target)?);
+        let observed = Self::of(session, job, plan, keys, table)?;
+        if let Some(published) = &observed.published {
+            refusals::continuity(job, plan, &observed.keys, published)?;
+        }
+        Ok(observed)
+    }
+
+    /// For a caller who has seen to the target's rules, history and keys.
+    pub fn of(
+        session: &mut Session,
+        job: &Job,
+        plan: &Plan,
+        keys: Keys,
+        table: Option<Table>,
+    ) -> Result<Self> {
         let published = table.map(|table| published(session, plan, table)).transpose()?;
         if let Some(published) = &published {
-            refusals::target(job, plan, &keys, published)?;
+            refusals::target(job, plan, published)?;
             let is_unchecked =
                 plan.source_folders.is_none() && !job.options.waivers.allow_unchecked;
             if is_unchecked && has_rows(session, plan, &plan.source)? {
                 refusals::unchecked_source(job)?;
             }
         }
-        census::try_member_rules(session, plan, job.options.waivers, progress)?;
         Ok(Self { keys, published })
     }
 

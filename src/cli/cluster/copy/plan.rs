@@ -1,17 +1,17 @@
-//! What the rules make of the source: the target's columns, and the SQL that fills them.
+//! What a copy reads, and the SQL that fills the target from it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use hivemask::functions;
-use hivemask::rules::{self, tree};
+use hivemask::rules::tree;
 
-use super::partition::Selection;
-use super::record::Keys;
+use super::layout::{Fingerprints, Layout};
+use super::partition::{self, Selection};
+use super::record::{Keys, SAMPLE};
 use super::request::Job;
 use super::writing;
-use crate::cluster::hive::{
-    Callable, Column, Format, Kind, SelectList, Selected, Session, Table, TableName, sql,
-};
+use crate::cluster::hive::{Callable, Condition, Kind, Session, Table, TableName, sql};
 use crate::cluster::progress::Progress;
 use crate::failure::{Exit, Failure, Result};
 
@@ -19,41 +19,78 @@ const FLATTEN_UNIONS: &str = "hive.tez.union.flatten.subdirectories";
 
 pub struct Plan {
     pub source: Table,
+    /// What follows `FROM`.
+    pub from: String,
     /// The source's partitions that the selection covers.
     pub source_partitions: Vec<String>,
     /// The folders that the copy reads. `None` if Hive does not say.
     pub source_folders: Option<Vec<String>>,
-    pub columns: Vec<Selected>,
-    pub partition_columns: Vec<Selected>,
+    pub layout: Layout,
     pub selection: Selection,
-    pub callable: Callable,
+    pub filter: Filter,
+    pub callable: Arc<Callable>,
     pub limit: Option<u32>,
-    /// In one spelling, whatever the letter case that they were given in.
-    pub rules: String,
-    pub left_out: Vec<String>,
+    /// Whether rows are written in the order of their keyed values. The source's order would give
+    /// counted ids away.
+    pub hides_order: bool,
     /// Those that the session was given for reading the source.
     pub settings: Vec<(&'static str, &'static str)>,
     /// Whether Tez would write each branch of a union to a subfolder, which Spark skips.
     must_shuffle: bool,
 }
 
+/// Which rows of the chosen partitions are copied.
+#[derive(Clone, Default)]
+pub struct Filter {
+    /// All of it, in brackets.
+    pub sql: Option<String>,
+    /// Its parts, for the record.
+    pub condition: Option<Condition>,
+    pub sample: Option<String>,
+    pub sample_key: Option<Option<String>>,
+}
+
 impl Plan {
-    pub fn new(session: &mut Session, job: &Job, progress: &Progress, dry: bool) -> Result<Self> {
+    pub fn of_job(
+        session: &mut Session,
+        job: &Job,
+        progress: &Progress,
+        dry: bool,
+    ) -> Result<Self> {
         progress.step(format!("reading the description of {}", job.source));
         let source = Table::describe(session, &job.source)?;
-        let list = SelectList::new(source.all_columns(), &job.rules)?;
-        let (columns, partition_columns) = split(&source, list.columns, progress);
-        let all = || columns.iter().chain(&partition_columns);
-        let rules = all().flat_map(|selected| &selected.output.rules).chain(&list.dropped);
-        let rules = Vec::from_iter(rules.cloned());
-        let kept = partition_columns.iter().filter(|selected| selected.is_kept());
-        let kept = Vec::from_iter(kept.map(|selected| &selected.column));
-        let selection = Selection::new(&job.options.partition, &source, &kept)?;
+        let layout = Layout::new(&source, &job.rules)?;
+        layout.notes.iter().for_each(|note| progress.note(note));
+        let mut partitions = source.partitions(session)?;
+        let choices = partition::without_ranges(&job.options.partition, &source, &partitions)?;
+        let selection = Selection::new(&choices, &source, &layout.kept_partition_columns())?;
+        partitions.retain(|partition| selection.covers(partition));
 
-        let mut wanted = Vec::from_iter(all().flat_map(Selected::functions));
-        if !tree::keys(&rules).is_empty() {
+        let mut wanted = Vec::from_iter(layout.functions());
+        if !tree::keys(&layout.rules).is_empty() {
             wanted.push(functions::find("key_fingerprint")?);
         }
+        let callable = Arc::new(Callable::prepare(session, &job.functions, wanted, !dry)?);
+        let plan = Self::new(session, source, layout, selection, callable)?;
+        let condition = job.options.condition.clone();
+        let sql = condition.as_ref().map(|condition| condition.sql().to_owned());
+        Ok(Self {
+            source_folders: plan.source.folders(session, &partitions, &plan.selection.filter())?,
+            source_partitions: partitions,
+            filter: Filter { sql, condition, ..Filter::default() },
+            limit: job.options.limit,
+            ..plan
+        })
+    }
+
+    /// Of all rows in the selection. The caller says which partitions and folders those are in.
+    pub fn new(
+        session: &mut Session,
+        source: Table,
+        layout: Layout,
+        selection: Selection,
+        callable: Arc<Callable>,
+    ) -> Result<Self> {
         // A copy reads every partition, and that is what was asked for.
         session.prefer("hive.mapred.mode", "nonstrict")?;
         let is_union = source.kind == Kind::View
@@ -67,134 +104,111 @@ impl Plan {
             |name, value| Ok::<_, Failure>(session.setting(name)?.as_deref() == Some(value));
         let must_shuffle =
             is_union && !is_set(FLATTEN_UNIONS, "true")? && !is_set("hive.execution.engine", "mr")?;
-
-        let mut source_partitions = source.partitions(session)?;
-        source_partitions.retain(|partition| selection.covers(partition));
         Ok(Self {
-            source_folders: source.folders(session, &source_partitions, &selection.filter())?,
-            callable: Callable::prepare(session, &job.functions, wanted, !dry)?,
-            limit: job.options.limit,
-            rules: rules::canonical(&rules),
-            left_out: list.left_out.iter().map(|left| left.place.to_string()).collect(),
+            from: source.name.sql(),
             source,
-            source_partitions,
-            columns,
-            partition_columns,
+            source_partitions: Vec::new(),
+            source_folders: None,
+            layout,
             selection,
+            filter: Filter::default(),
+            callable,
+            limit: None,
+            hides_order: false,
             settings,
             must_shuffle,
         })
     }
 
-    pub fn all_columns(&self) -> impl Iterator<Item = &Selected> {
-        self.columns.iter().chain(&self.partition_columns)
-    }
-
-    /// Whether the target is partitioned by this column of the source, unmasked.
-    pub fn keeps_partitions_by(&self, name: &str) -> bool {
-        self.partition_columns.iter().any(|it| it.column.name == name && it.is_kept())
-    }
-
-    /// The table that [`Self::create`] makes.
-    pub fn table(&self, name: &TableName, location: &str) -> Table {
-        let columns = |list: &[Selected]| list.iter().map(|it| it.column.clone()).collect();
-        Table {
-            name: name.clone(),
-            columns: columns(&self.columns),
-            partition_columns: columns(&self.partition_columns),
-            kind: Kind::External,
-            format: self.source.format.or(Some(Format::Orc)),
-            location: location.to_owned(),
-            properties: BTreeMap::new(),
-        }
-    }
-
     /// Asks the server which keys the rules would use now.
     pub fn keys(&self, session: &mut Session) -> Result<Keys> {
-        let names =
-            BTreeSet::from_iter(self.all_columns().flat_map(|it| tree::keys(&it.output.rules)));
-        if names.is_empty() {
-            return Ok(Keys::new());
-        }
-        let function = functions::find("key_fingerprint")?;
-        let call = |name: &Option<String>| self.callable.call(function, None, name.as_slice());
-        let answer = session.attempt(&format!("SELECT {}", sql::list(names.iter().map(call))))?;
-        let answer = answer.map_err(|failure| {
-            Failure::new(Exit::Setup, failure.message).during("cannot read the key")
-        })?;
-        let row = answer.rows.concat().into_iter().flatten();
-        let fingerprints = BTreeMap::from_iter(names.iter().zip(row));
-        if fingerprints.len() != names.len() {
-            return Err(Failure::new(Exit::Setup, "key_fingerprint gave NULL"));
-        }
-        let of_column = |Selected { column, output }: &Selected| {
-            let used = tree::keys(&output.rules).into_iter();
-            let used = BTreeSet::from_iter(used.map(|name| fingerprints[&name].clone()));
-            (!used.is_empty()).then(|| (column.name.clone(), used))
-        };
-        Ok(self.all_columns().filter_map(of_column).collect())
-    }
-
-    /// Without a location Hive chooses one from the table's name, which no earlier run has used.
-    pub fn create(&self, name: &TableName, location: Option<&str>) -> Result<String> {
-        let table = self.table(name, "");
-        let mut sql = format!("CREATE EXTERNAL TABLE {} ({})", name.sql(), define(&table.columns)?);
-        if table.is_partitioned() {
-            sql += &format!(" PARTITIONED BY ({})", define(&table.partition_columns)?);
-        }
-        sql += match table.format {
-            Some(Format::Parquet) => " STORED AS PARQUET",
-            _ => " STORED AS ORC",
-        };
-        sql.extend(location.map(|location| format!(" LOCATION {}", sql::literal(location))));
-        // A site may make every external table own its files, unless it says otherwise.
-        Ok(sql + " TBLPROPERTIES ('external.table.purge'='false')")
+        let names = tree::keys(&self.layout.rules).into_iter();
+        let names = BTreeSet::from_iter(names.chain(self.filter.sample_key.clone()));
+        let known = fingerprints(session, &self.callable, &names)?;
+        Ok(keys(&self.layout, self.filter.sample_key.as_ref(), &known))
     }
 
     pub fn writing_settings(&self, session: &Session) -> Vec<(&'static str, &'static str)> {
-        let is_partitioned = !self.partition_columns.is_empty();
+        let is_partitioned = !self.layout.partition_columns.is_empty();
         writing::settings(is_partitioned, !self.selection.is_whole_table(), session.major_version())
     }
 
     pub fn insert(&self, name: &TableName) -> String {
         let mut select = self.select(None);
+        let is_flat = |data_type: &str| !data_type.contains('<');
+        let columns = || self.layout.all_columns().enumerate();
+        let keyed = columns()
+            .filter(|(_, it)| self.hides_order && !tree::keys(&it.output.rules).is_empty());
+        let keyed = sql::list(keyed.map(|(at, it)| match is_flat(&it.column.data_type) {
+            true => format!("c{at}"),
+            false => format!("hash(c{at})"),
+        }));
+        if !keyed.is_empty() {
+            select =
+                format!("SELECT * FROM ({select}) masked DISTRIBUTE BY {keyed} SORT BY {keyed}");
         // A limit brings its own shuffle.
-        if self.must_shuffle && self.limit.is_none() {
-            let flat = self.all_columns().enumerate();
-            let flat = flat.filter(|(_, selected)| !selected.column.data_type.contains('<'));
+        } else if self.must_shuffle && self.limit.is_none() {
+            let flat = columns().filter(|(_, selected)| is_flat(&selected.column.data_type));
             let by = sql::list(flat.map(|(at, _)| format!("c{at}")).chain(["''".to_owned()]));
             select = format!("SELECT * FROM ({select}) masked DISTRIBUTE BY {by}");
         }
-        writing::insert(name, &self.table(name, "").partition_columns, &select)
+        writing::insert(name, &self.layout.table(name, "").partition_columns, &select)
     }
 
     pub fn select(&self, most: Option<u32>) -> String {
-        let values =
-            Vec::from_iter(self.all_columns().map(|selected| selected.sql(&self.callable)));
-        self.query(&values, "", most)
+        let values = self.layout.all_columns().map(|selected| selected.sql(&self.callable));
+        self.query(&Vec::from_iter(values), "", most)
     }
 
     /// A query of `values`, named `c0`, `c1` and so on, for the rows that are copied.
     pub fn query(&self, values: &[String], lateral_views: &str, most: Option<u32>) -> String {
         let values = values.iter().enumerate().map(|(at, value)| format!("{value} AS c{at}"));
         let limit = self.limit.into_iter().chain(most).min().map(|rows| format!(" LIMIT {rows}"));
-        let (source, filter) = (self.source.name.sql(), self.selection.filter());
+        let mut filter = self.selection.filter();
+        if let Some(condition) = &self.filter.sql {
+            filter += &format!(" {} {condition}", if filter.is_empty() { "WHERE" } else { "AND" });
+        }
         let (values, limit) = (sql::list(values), limit.unwrap_or_default());
-        format!("SELECT {values} FROM {source}{lateral_views}{filter}{limit}")
+        let rows = match (&self.from, lateral_views) {
+            (from, "") => format!("{from}{filter}"),
+            // Hive takes no subquery in a condition beside a lateral view.
+            (from, views) if self.filter.sql.is_some() => {
+                format!("(SELECT * FROM {from}{filter}) chosen{views}")
+            }
+            (from, views) => format!("{from}{views}{filter}"),
+        };
+        format!("SELECT {values} FROM {rows}{limit}")
     }
 }
 
-/// Columns as `CREATE TABLE` lists them.
-pub fn define(columns: &[Column]) -> Result<String> {
-    let one = |Column { name, data_type, comment }: &Column| {
-        let sql = format!("{} {}", sql::identifier(name), sql::data_type(data_type)?);
-        Ok(if comment.is_empty() {
-            sql
-        } else {
-            format!("{sql} COMMENT {}", sql::literal(comment))
-        })
-    };
-    columns.iter().map(one).collect::<Result<Vec<_>>>().map(sql::list)
+/// The keys of a table's columns and of its sample.
+pub fn keys(layout: &Layout, sample_key: Option<&Option<String>>, known: &Fingerprints) -> Keys {
+    let sample = sample_key.and_then(|name| known.get(name));
+    let sample = sample.map(|fingerprint| (SAMPLE.to_owned(), [fingerprint.clone()].into()));
+    layout.keys(known).into_iter().chain(sample).collect()
+}
+
+/// Asks the server. `callable` has `key_fingerprint`, if there is a name.
+pub fn fingerprints(
+    session: &mut Session,
+    callable: &Callable,
+    names: &BTreeSet<Option<String>>,
+) -> Result<Fingerprints> {
+    if names.is_empty() {
+        return Ok(Fingerprints::new());
+    }
+    let function = functions::find("key_fingerprint")?;
+    let call = |name: &Option<String>| callable.call(function, None, name.as_slice());
+    let answer = session.attempt(&format!("SELECT {}", sql::list(names.iter().map(call))))?;
+    let answer = answer.map_err(|failure| {
+        Failure::new(Exit::Setup, failure.message).during("cannot read the key")
+    })?;
+    let row = answer.rows.concat().into_iter().flatten();
+    let fingerprints = Fingerprints::from_iter(names.iter().cloned().zip(row));
+    if fingerprints.len() != names.len() {
+        return Err(Failure::new(Exit::Setup, "key_fingerprint gave NULL"));
+    }
+    Ok(fingerprints)
 }
 
 fn reading_settings(
@@ -213,33 +227,4 @@ fn reading_settings(
         settings.push(("hive.vectorized.use.vector.serde.deserialize", "false"));
     }
     settings
-}
-
-/// The target's ordinary columns and its partition columns. Says where it is partitioned otherwise
-/// than the source.
-fn split(
-    source: &Table,
-    all: Vec<Selected>,
-    progress: &Progress,
-) -> (Vec<Selected>, Vec<Selected>) {
-    let (mut columns, mut partition_columns) = (all, Vec::new());
-    for (at, Column { name, .. }) in (source.columns.len()..).zip(&source.partition_columns) {
-        match columns.iter().position(|selected| selected.output.own == Some(at)) {
-            None => progress.note(&format!(
-                "the partition column {name:?} has no rule, so it is left out and the target is \
-                 not partitioned by it"
-            )),
-            Some(_) if name.starts_with(['_', '.']) => progress.note(&format!(
-                "Hive would hide the folders of the partition column {name:?}, so it is an \
-                 ordinary column of the target"
-            )),
-            Some(place) => partition_columns.push(columns.remove(place)),
-        }
-    }
-    if columns.is_empty() {
-        // A table cannot consist of partition columns alone.
-        progress.note("only partition columns have rules, so the target is not partitioned");
-        return (partition_columns, columns);
-    }
-    (columns, partition_columns)
 }

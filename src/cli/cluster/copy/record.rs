@@ -8,7 +8,7 @@ use time::OffsetDateTime;
 use time::format_description::well_known::Rfc3339;
 
 use super::run::{MARK, Run};
-use crate::cluster::hive::{Table, TableName};
+use crate::cluster::hive::{Condition, Table, TableName};
 
 pub const FORMAT: &str = "1";
 const PREFIX: &str = "hivemask.";
@@ -22,6 +22,13 @@ const ESCAPED_IN_KEYS: &AsciiSet = &ESCAPED.add(b',').add(b'=');
 /// The fingerprints of the keys that each keyed column was made with.
 pub type Keys = BTreeMap<String, BTreeSet<String>>;
 pub type Properties = BTreeMap<String, String>;
+/// For each column or field, how many values its rule turned into NULL, and of how many.
+pub type Lost = BTreeMap<String, (u64, u64)>;
+
+/// Stands among the columns of [`Keys`] for the key that chooses a sample.
+pub const SAMPLE: &str = "(sample)";
+/// The longest value that every metastore keeps.
+const PIECE: usize = 4000;
 
 fn encode(text: &str) -> String {
     utf8_percent_encode(text, ESCAPED).to_string()
@@ -38,6 +45,47 @@ pub fn entry(name: &str, value: &str) -> (String, String) {
 
 pub fn get(table: &Table, name: &str) -> Option<String> {
     table.property(&format!("{PREFIX}{name}")).map(decode)
+}
+
+/// A property that holds something. Earlier releases did not write all of them.
+pub fn text(table: &Table, name: &str) -> Option<String> {
+    get(table, name).filter(|value| value != NONE)
+}
+
+/// A value of any length, as `NAME`, `NAME.1` and so on.
+pub fn in_pieces(name: &str, value: &str) -> Properties {
+    let (first, stored) = entry(name, value);
+    let piece = |(at, piece): (usize, &[u8])| {
+        let name = if at == 0 { first.clone() } else { format!("{first}.{at}") };
+        (name, String::from_utf8_lossy(piece).into_owned())
+    };
+    let mut pieces = Properties::from_iter(stored.as_bytes().chunks(PIECE).enumerate().map(piece));
+    pieces.extend([entry(&format!("{name}.pieces"), &pieces.len().to_string())]);
+    pieces
+}
+
+pub fn from_pieces(table: &Table, name: &str) -> Option<String> {
+    let count = get(table, &format!("{name}.pieces")).and_then(|count| count.parse().ok());
+    let first = format!("{PREFIX}{name}");
+    let later = (1..count.unwrap_or(1)).map_while(|at| table.property(&format!("{first}.{at}")));
+    Some(decode(&String::from_iter([table.property(&first)?].into_iter().chain(later))))
+}
+
+/// The source's columns and fields that the table lacks. `None` if that was not recorded.
+pub fn left_out(table: &Table) -> Option<Vec<String>> {
+    serde_json::from_str(&get(table, "left_out")?).ok()
+}
+
+/// Of the last run that wrote rows. `None` if that was not recorded.
+pub fn lost(table: &Table) -> Option<Lost> {
+    serde_json::from_str(&get(table, "lost")?).ok()
+}
+
+pub fn add_lost(sum: &mut Lost, more: Lost) {
+    for (name, (lost, given)) in more {
+        let sum = sum.entry(name).or_default();
+        *sum = (sum.0 + lost, sum.1 + given);
+    }
 }
 
 /// Whether hivemask made the table under this name. A renamed one has become its user's.
@@ -65,6 +113,11 @@ pub fn stored(table: &Table) -> Properties {
     recorded.map(|(name, value)| (name.clone(), value.clone())).collect()
 }
 
+/// What gives `old` its record back, once it has been given that of `new`.
+pub fn restoring(old: &Table, new: &Table) -> Properties {
+    stored(new).into_keys().map(|name| (name, NONE.to_owned())).chain(stored(old)).collect()
+}
+
 pub fn keys(table: &Table) -> Keys {
     let mut keys = Keys::new();
     let stored = table.property(&format!("{PREFIX}keys")).unwrap_or_default();
@@ -84,6 +137,12 @@ pub struct Record<'a> {
     pub rows: u64,
     pub partition: String,
     pub limit: Option<u32>,
+    pub condition: Option<&'a Condition>,
+    pub sample: Option<&'a str>,
+    pub left_out: &'a [String],
+    pub lost: &'a Lost,
+    /// What `publish` must remember. Empty after a plain copy.
+    pub published: String,
 }
 
 impl Record<'_> {
@@ -103,6 +162,11 @@ impl Record<'_> {
             entry("rows", &self.rows.to_string()),
             entry("partition", &self.partition),
             entry("limit", &self.limit.map(|rows| rows.to_string()).unwrap_or_default()),
+            entry("where", &self.condition.map(Condition::recorded).unwrap_or_default()),
+            entry("sample", self.sample.unwrap_or_default()),
+            entry("left_out", &serde_json::json!(self.left_out).to_string()),
+            entry("lost", &serde_json::json!(self.lost).to_string()),
+            entry("published", &self.published),
         ]);
         if !self.keys.is_empty() {
             let pairs = self.keys.iter().flat_map(|(column, fingerprints)| {

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::partition;
+use hivemask::rules::canonical;
+
+use super::partition::{self, Selection};
 use super::plan::Plan;
 use super::record::{self, Keys};
 use super::request::Job;
@@ -10,9 +12,6 @@ use super::run::MARK;
 use super::swap::method;
 use crate::cluster::hive::{Kind, Selected, Table, location};
 use crate::failure::{Exit, Failure, Result};
-
-/// How many partitions a message names.
-const NAMED: usize = 20;
 
 /// The target as it stands.
 pub struct Published {
@@ -37,7 +36,7 @@ pub fn names(job: &Job) -> Result<()> {
 }
 
 /// Whether this table may be replaced, wholly or in the chosen partitions.
-pub fn target(job: &Job, plan: &Plan, keys: &Keys, published: &Published) -> Result<()> {
+pub fn target(job: &Job, plan: &Plan, published: &Published) -> Result<()> {
     let Published { table, folders, .. } = published;
     let name = &table.name;
     if table.kind == Kind::View || table.property("storage_handler").is_some() {
@@ -51,9 +50,6 @@ pub fn target(job: &Job, plan: &Plan, keys: &Keys, published: &Published) -> Res
     if record::get(table, "format").is_some_and(|format| format != record::FORMAT) {
         return refuse(format!("{name} was written by a later release of hivemask; upgrade"));
     }
-    if !is_whole {
-        same_definition(plan, table)?;
-    }
     let mut folders = folders.iter().flatten().chain([&table.location]);
     if let Some(shared) = folders.find(|folder| reads(plan, folder)) {
         return refuse(format!(
@@ -61,8 +57,17 @@ pub fn target(job: &Job, plan: &Plan, keys: &Keys, published: &Published) -> Res
             job.source
         ));
     }
+    Ok(())
+}
+
+/// Whether a plain copy goes with what is published: its rules, its history and its keys.
+pub fn continuity(job: &Job, plan: &Plan, keys: &Keys, published: &Published) -> Result<()> {
+    let table = &published.table;
+    if !plan.selection.is_whole_table() {
+        same_definition(plan, table)?;
+    }
     let is_kept = |selected: &Selected| selected.is_kept() && plan.source.kind != Kind::View;
-    if plan.partition_columns.iter().all(is_kept) {
+    if plan.layout.partition_columns.iter().all(is_kept) {
         // So the new partitions are known before a row is masked.
         history(job, plan, published, &plan.source_partitions)?;
     }
@@ -93,28 +98,28 @@ pub fn history(job: &Job, plan: &Plan, published: &Published, staged: &[String])
     let columns = Vec::from_iter(&table.partition_columns);
     let chosen = published.partitions.iter().filter(|name| plan.selection.covers(name));
     let mut lost = partition::missing(chosen, staged, &columns);
-    // A whole copy writes each partition that has rows. A sample, or another layout, need not.
+    // A whole copy writes each partition that has rows. A sample, a filter or another layout need not.
     if !is_whole
         || plan.limit.is_some()
-        || !columns.iter().all(|column| plan.keeps_partitions_by(&column.name))
+        || plan.filter.sql.is_some()
+        || !columns.iter().all(|column| plan.layout.keeps_partitions_by(&column.name))
     {
         lost = partition::missing(lost, &plan.source_partitions, &columns);
     }
     if lost.is_empty() {
         return Ok(());
     }
-    let mut names = Vec::from_iter(lost.iter().take(NAMED).map(|name| format!("{name:?}")));
-    names.extend((lost.len() > NAMED).then(|| format!("and {} more", lost.len() - NAMED)));
     refuse(format!(
         "{} has partitions that {} no longer gives, and may be their only copy: {}; refresh the \
          others with --partition, or delete these with --prune",
         table.name,
         job.source,
-        names.join(", ")
+        partition::named(&lost)
     ))
 }
 
-fn same_keys(table: &Table, now: &Keys) -> Result<()> {
+/// The table's keys and those that take their place, if any does.
+pub fn changed_keys(table: &Table, now: &Keys) -> Option<[String; 2]> {
     let before = record::keys(table);
     let all = |keys: &Keys| BTreeSet::from_iter(keys.values().flatten().cloned());
     let changed = |old: &BTreeSet<String>, new: &BTreeSet<String>| {
@@ -123,7 +128,11 @@ fn same_keys(table: &Table, now: &Keys) -> Result<()> {
     };
     let in_a_column = now.iter().find_map(|(column, new)| changed(before.get(column)?, new));
     // Columns may have been renamed in the same breath.
-    match in_a_column.or_else(|| changed(&all(&before), &all(now))) {
+    in_a_column.or_else(|| changed(&all(&before), &all(now)))
+}
+
+fn same_keys(table: &Table, now: &Keys) -> Result<()> {
+    match changed_keys(table, now) {
         None => Ok(()),
         Some([old, new]) => refuse(format!(
             "{} was made with the key {old}, and the key is now {new}, so its tokens would no \
@@ -136,12 +145,12 @@ fn same_keys(table: &Table, now: &Keys) -> Result<()> {
 fn same_definition(plan: &Plan, table: &Table) -> Result<()> {
     let (name, advice) = (&table.name, "copy the whole table once, without --partition");
     let rules = record::get(table, "rules").unwrap_or_default();
-    if rules != plan.rules {
+    if rules != canonical(&plan.layout.rules) {
         return refuse(format!(
             "{name} was made with other rules, {rules}; use those, or {advice}"
         ));
     }
-    if !method::survives(table, &plan.table(name, "")) {
+    if !method::survives(table, &plan.layout.table(name, "")) {
         return refuse(format!("the columns or the storage of {name} no longer fit; {advice}"));
     }
     Ok(())
@@ -162,16 +171,20 @@ pub fn staging(plan: &Plan, staging: &Table, target: Option<&Table>) -> Result<(
     Ok(())
 }
 
-/// Whether a run that found no rows may go on. `has_rows` says that the target has some there.
-pub fn emptiness(job: &Job, plan: &Plan, has_rows: bool) -> Result<()> {
-    let (source, target, selection) = (&job.source, &job.target, &plan.selection);
+/// Whether a run that found no rows in `selection` may go on. `has_rows` says that the target has
+/// some there.
+pub fn emptiness(job: &Job, plan: &Plan, selection: &Selection, has_rows: bool) -> Result<()> {
+    let (source, target) = (&job.source, &job.target);
+    let place = if selection.is_whole_table() { String::new() } else { format!(" in {selection}") };
     if job.options.waivers.allow_empty {
         Ok(())
     } else if has_rows {
         refuse(format!(
-            "{source} gave no rows, and {target} has some; --allow-empty replaces them with none"
+            "{source} gave no rows{place}, and {target} has some; --allow-empty replaces them with none"
         ))
-    } else if !selection.is_whole_table() && plan.source_partitions.is_empty() {
+    } else if !selection.is_whole_table()
+        && !plan.source_partitions.iter().any(|it| selection.covers(it))
+    {
         refuse(format!("{source} has no partition {selection}; --allow-empty accepts that"))
     } else {
         Ok(())

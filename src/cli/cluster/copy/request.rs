@@ -3,13 +3,16 @@
 use hivemask::rules::tree::Rule;
 
 use super::partition;
-use crate::cluster::hive::{Connection, FunctionDatabases, TableName};
+use crate::cluster::hive::{Condition, Connection, FunctionDatabases, TableName};
 
 #[derive(Default, clap::Args)]
 pub struct Options {
-    /// Refresh only this partition; may be repeated for more partition columns
+    /// Refresh only this partition, or those from FIRST..LAST; repeat it for more values or columns
     #[arg(long, value_name = "COLUMN=VALUE", value_parser = partition::choice)]
     pub partition: Vec<(String, String)>,
+    /// Copy only the rows for which this SQL expression is true
+    #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
+    pub condition: Option<Condition>,
     /// Copy at most this many rows, as a sample
     #[arg(long, value_name = "ROWS", value_parser = clap::value_parser!(u32).range(1..1 << 31))]
     pub limit: Option<u32>,

@@ -9,6 +9,7 @@ use crate::cluster::hive::TableName;
 use crate::cluster::id::unique_id;
 
 pub const MARK: &str = "__hivemask_";
+const SEEN: &str = "seen_";
 const ID_DIGITS: usize = 16;
 /// Leaves room for the rest within Hive's 128 characters.
 const LONGEST_STEM: usize = 90;
@@ -59,6 +60,17 @@ impl Run {
         self.table("_bin")
     }
 
+    /// Holds what `publish` saw of the source, if that is too much for the target's properties.
+    /// It outlives the run.
+    pub fn seen(&self) -> TableName {
+        TableName::new(&self.target.database, &format!("{}{SEEN}{}", self.prefix(), self.id))
+    }
+
+    /// Whether a table is [`Self::seen`] of any run on this one's target.
+    pub fn is_seen(&self, table: &str) -> bool {
+        table.strip_prefix(&self.prefix()).is_some_and(|rest| rest.starts_with(SEEN))
+    }
+
     /// Whether a path is in a folder that a run on this target made.
     pub fn made(&self, path: &str) -> bool {
         let prefix = self.prefix();
@@ -83,9 +95,11 @@ impl Run {
     }
 }
 
-/// Whether a table is a lock or a bin of any run, and so holds no rows.
+/// Whether a table holds only some run's notes, and no rows.
 pub fn is_bookkeeping(table: &str) -> bool {
-    table.contains(MARK) && ["_lock", "_dead", "_bin"].iter().any(|end| table.ends_with(end))
+    table.split_once(MARK).is_some_and(|(_, rest)| {
+        rest.starts_with(SEEN) || ["_lock", "_dead", "_bin"].iter().any(|end| rest.ends_with(end))
+    })
 }
 
 #[cfg(test)]

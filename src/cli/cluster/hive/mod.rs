@@ -1,6 +1,7 @@
 //! The way to HiveServer2 and the cluster's files, which every command here shares.
 
 mod causes;
+mod condition;
 mod connection;
 mod diagnosis;
 mod functions;
@@ -16,6 +17,7 @@ mod table;
 mod types;
 mod watch;
 
+pub use condition::Condition;
 pub use connection::Connection;
 pub use functions::{
     Callable, FunctionDatabases, create_function, described_class, server_functions,

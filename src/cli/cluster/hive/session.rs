@@ -1,5 +1,6 @@
 //! One session of HiveServer2.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 
 use serde::Deserialize;
@@ -29,6 +30,9 @@ pub struct Session {
     helper: Helper,
     connection: Connection,
     major_version: u32,
+    /// What [`Self::prefer`] has asked for, so that the next table need not ask again.
+    preferred: BTreeMap<String, String>,
+    user: Option<String>,
 }
 
 impl Session {
@@ -53,7 +57,13 @@ impl Session {
         let version: String = parse(connected.map_err(|thrown| thrown.at_connect())?)?;
         let major_version = version.split('.').next().and_then(|major| major.parse().ok());
         let major_version = major_version.unwrap_or_default();
-        let mut session = Self { helper, connection: connection.clone(), major_version };
+        let mut session = Self {
+            helper,
+            connection: connection.clone(),
+            major_version,
+            preferred: BTreeMap::new(),
+            user: None,
+        };
         // Otherwise a ping would hold the connection, and so a cancel, until the query ended.
         let parallel = session.setting("hive.server2.parallel.ops.in.session")?;
         session.helper.may_ping = parallel.is_none_or(|is_on| !is_on.eq_ignore_ascii_case("false"));
@@ -122,6 +132,21 @@ impl Session {
         Ok(self.query(sql)?.first_column())
     }
 
+    /// Who the server takes the user for.
+    pub fn user(&mut self) -> Result<String> {
+        if self.user.is_none() {
+            self.user = Some(self.column("SELECT current_user()")?.concat());
+        }
+        Ok(self.user.clone().unwrap_or_default())
+    }
+
+    /// All rows of a query that may have few, or `None`. Hive answers it without starting a job.
+    pub fn few_rows(&mut self, select: &str) -> Result<Option<Vec<Vec<Option<String>>>>> {
+        const FEW: usize = 5000;
+        let rows = self.query(&format!("{select} LIMIT {}", FEW + 1))?.rows;
+        Ok(Some(rows).filter(|rows| rows.len() <= FEW))
+    }
+
     /// A setting's value, if it has one.
     pub fn setting(&mut self, name: &str) -> Result<Option<String>> {
         let lines = self.column(&format!("SET {name}"))?;
@@ -129,6 +154,7 @@ impl Session {
     }
 
     pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
+        self.preferred.remove(name);
         match self.attempt(&format!("SET {name}={value}"))? {
             // A site may forbid changing a setting that is right already.
             Err(refusal) if self.setting(name)?.as_deref() != Some(value) => {
@@ -140,7 +166,8 @@ impl Session {
 
     /// Makes a setting unless the user chose it, or the server forbids it or does not know it.
     pub fn prefer(&mut self, name: &str, value: &str) -> Result<()> {
-        if self.connection.hiveconf.iter().all(|(chosen, _)| chosen != name) {
+        let is_new = self.preferred.insert(name.into(), value.into()).as_deref() != Some(value);
+        if is_new && self.connection.hiveconf.iter().all(|(chosen, _)| chosen != name) {
             let _ = self.attempt(&format!("SET {name}={value}"))?;
         }
         Ok(())

@@ -121,10 +121,11 @@ impl Door<'_> {
     }
 
     fn reader(&self, warehouse: &mut dyn Warehouse, name: &TableName) -> Result<Reader> {
-        let table = warehouse.describe(name)?;
+        let is_involved = name == self.source || *name == self.run.target;
+        let table = if is_involved { warehouse.describe(name) } else { warehouse.neighbour(name) }?;
         let is_view = table.kind == Kind::View;
         let folders = match name {
-            _ if name == self.source || *name == self.run.target => warehouse.folders(&table)?,
+            _ if is_involved => warehouse.folders(&table)?,
             // A view follows its tables.
             _ if is_view => Some(Vec::new()),
             // Another target keeps all its partitions in its folder, and may have thousands.
@@ -141,7 +142,7 @@ impl Door<'_> {
     }
 }
 
-/// Drops a lock, whose folder is its own and always empty.
+/// Drops a lock or another table of notes, whose folder is its own and always empty.
 pub fn release(warehouse: &mut dyn Warehouse, lock: &TableName) -> Result<()> {
     let statements = with_files(warehouse.describe(lock)?);
     warehouse.run(&statements)

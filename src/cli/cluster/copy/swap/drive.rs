@@ -45,10 +45,14 @@ impl Swap<'_> {
         Ok(method::choose(&facts))
     }
 
-    /// Fails once another run has taken over, since that renames the lock.
     pub fn write(&mut self, lock: &TableName, journal: &Journal) -> Result<()> {
-        let (table, properties) = (lock.clone(), [journal.property()].into());
-        self.warehouse.run(&[Statement::Alter(Alter::SetProperties { table, properties })])
+        write_journals(self.warehouse, [(lock.clone(), journal)])
+    }
+
+    /// Drops the target, with the files that hivemask made for it.
+    pub fn drop_target(&mut self, target: &Table) -> Result<()> {
+        let (table, files) = (target.name.clone(), decide::old_files(self.run, target));
+        self.execute(&[Step::Remove(Removal::Table { table, files })])
     }
 
     /// Drives a written journal to its end. The inner error says why the swap was taken back. After
@@ -184,6 +188,18 @@ impl Swap<'_> {
         }
         warehouse.run(&batch)
     }
+}
+
+/// Commits runs to their swaps, with no kill between them. Fails once another run has taken over,
+/// since that renames the lock.
+pub fn write_journals<'a>(
+    warehouse: &mut dyn Warehouse,
+    journals: impl IntoIterator<Item = (TableName, &'a Journal)>,
+) -> Result<()> {
+    let write = |(table, journal): (TableName, &Journal)| {
+        Statement::Alter(Alter::SetProperties { table, properties: journal.properties() })
+    };
+    warehouse.run(&Vec::from_iter(journals.into_iter().map(write)))
 }
 
 /// Where those of the target's partitions are that a refresh would move.

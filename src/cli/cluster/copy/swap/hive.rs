@@ -1,25 +1,44 @@
 //! A session of HiveServer2 as a [`Warehouse`]: the SQL of each statement.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use super::step::Alter;
 use super::warehouse::{Statement, Warehouse};
-use crate::cluster::copy::writing;
+use crate::cluster::copy::{record, run, writing};
 use crate::cluster::hive::sql::{self, NULL_PARTITION};
 use crate::cluster::hive::{Kind, Session, Table, TableName};
 use crate::failure::{Exit, Failure, Result};
 
-/// Hive rewrites all of a table's properties to change one, so the writers of a lock take turns.
-pub type Turn = Arc<Mutex<()>>;
+/// How long the description of another target serves. Without that, each of a database's swaps
+/// would describe all of its tables.
+const REMEMBERED: Duration = Duration::from_secs(60);
+
+/// What the sessions of one command have in common.
+#[derive(Default)]
+pub struct Shared {
+    /// Hive rewrites all of a table's properties to change one, so a lock's writers take turns.
+    turn: Mutex<()>,
+    targets: Mutex<BTreeMap<String, (Instant, Table)>>,
+    /// The session that renews all locks.
+    pub(super) renewing: Mutex<Option<Session>>,
+}
 
 pub struct Hive<'a> {
     pub session: &'a mut Session,
-    pub turn: Turn,
+    pub shared: Arc<Shared>,
+    /// Whether the tables are likely to have so few rows that reading them beats a job.
+    pub is_small: bool,
 }
 
 impl<'a> Hive<'a> {
     pub fn new(session: &'a mut Session) -> Self {
-        Self { session, turn: Turn::default() }
+        Self::sharing(session, &Arc::default())
+    }
+
+    pub fn sharing(session: &'a mut Session, shared: &Arc<Shared>) -> Self {
+        Self { session, shared: shared.clone(), is_small: false }
     }
 
     /// Also makes the settings that the statement needs.
@@ -96,6 +115,19 @@ impl Warehouse for Hive<'_> {
         Table::describe(self.session, table)
     }
 
+    fn neighbour(&mut self, name: &TableName) -> Result<Table> {
+        let known = held(&self.shared.targets).get(&name.to_string()).cloned();
+        if let Some((_, table)) = known.filter(|(seen, _)| seen.elapsed() < REMEMBERED) {
+            return Ok(table);
+        }
+        let table = self.describe(name)?;
+        // A swap only ever points it at another folder of its own.
+        if record::is_own(&table) && record::has_own_folder(&table) {
+            held(&self.shared.targets).insert(name.to_string(), (Instant::now(), table.clone()));
+        }
+        Ok(table)
+    }
+
     fn partitions(&mut self, table: &Table) -> Result<Vec<String>> {
         table.partitions(self.session)
     }
@@ -110,6 +142,12 @@ impl Warehouse for Hive<'_> {
     }
 
     fn count(&mut self, table: &TableName, filter: &str) -> Result<u64> {
+        if self.is_small
+            && let Some(rows) =
+                self.session.few_rows(&format!("SELECT 1 FROM {}{filter}", table.sql()))?
+        {
+            return Ok(rows.len() as u64);
+        }
         let answer =
             self.session.column(&format!("SELECT count(*) FROM {}{filter}", table.sql()))?;
         // Some versions give no row at all when no partition is read.
@@ -123,13 +161,29 @@ impl Warehouse for Hive<'_> {
     }
 
     fn run(&mut self, statements: &[Statement]) -> Result<()> {
-        let turn = self.turn.clone();
-        // An overwrite takes long, and the lock must be renewed meanwhile.
-        let is_long = statements.iter().any(|one| matches!(one, Statement::Overwrite { .. }));
-        let _turn = (!is_long).then(|| turn.lock().unwrap_or_else(PoisonError::into_inner));
+        let shared = self.shared.clone();
+        let writes_a_lock = |statement: &Statement| match statement {
+            Statement::Alter(Alter::SetProperties { table, .. }) => {
+                run::is_bookkeeping(&table.table)
+            }
+            Statement::SetOwnership { table, .. } => run::is_bookkeeping(&table.name.table),
+            _ => false,
+        };
+        let _turn = statements.iter().any(writes_a_lock).then(|| held(&shared.turn));
         let all = statements.iter().map(|one| self.sql(one)).collect::<Result<Vec<_>>>()?.concat();
         if all.is_empty() { Ok(()) } else { self.session.execute_all(&all) }
     }
+}
+
+pub(super) fn held<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Makes a table that holds only properties. `door::release` drops it.
+pub fn create_notes(table: &TableName, properties: record::Properties) -> String {
+    let purge = ("external.table.purge".into(), "true".into());
+    let properties = sql::properties(properties.into_iter().chain([purge]));
+    format!("CREATE EXTERNAL TABLE {} (unused INT) TBLPROPERTIES {properties}", table.sql())
 }
 
 pub fn set_properties(

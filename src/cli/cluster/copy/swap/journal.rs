@@ -67,15 +67,15 @@ pub struct Move {
 impl Journal {
     pub fn read(lock: &Table) -> Result<Option<Self>> {
         let is_known = record::get(lock, "format").is_none_or(|format| format == record::FORMAT);
-        let journal = record::get(lock, "journal").map(|text| serde_json::from_str(&text));
+        let journal = record::from_pieces(lock, "journal").map(|text| serde_json::from_str(&text));
         journal.transpose().ok().filter(|_| is_known).ok_or_else(|| {
             let problem = format!("{} was left by a later release of hivemask; upgrade", lock.name);
             Failure::new(Exit::Refused, problem)
         })
     }
 
-    pub fn property(&self) -> (String, String) {
-        record::entry("journal", &serde_json::json!(self).to_string())
+    pub fn properties(&self) -> Properties {
+        record::in_pieces("journal", &serde_json::json!(self).to_string())
     }
 
     pub fn moves(&self) -> &[Move] {

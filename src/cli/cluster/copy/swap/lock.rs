@@ -8,13 +8,13 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::door;
-use super::hive::Hive;
+use super::hive::{Hive, create_notes, held};
 use super::holder::{self, Life};
 use super::step::Alter;
 use super::warehouse::{Statement, Warehouse};
 use crate::cluster::copy::record;
 use crate::cluster::copy::run::Run;
-use crate::cluster::hive::{Session, Table, TableName, sql};
+use crate::cluster::hive::{Session, Table, TableName};
 use crate::cluster::id::unique_id;
 use crate::failure::{Exit, Failure, Result};
 
@@ -34,16 +34,11 @@ impl Lock {
     /// `ended` is a run that the caller knows to be over.
     pub fn acquire(hive: &mut Hive<'_>, run: &Run, ended: Option<&Run>) -> Result<Self> {
         let table = run.lock();
-        let properties = sql::properties([
+        let properties = [
             record::entry("format", record::FORMAT),
             record::entry("holder", &holder::identity(hive.session.pid())),
-            ("external.table.purge".into(), "true".into()),
-        ]);
-        let create = format!(
-            "CREATE EXTERNAL TABLE {} (unused INT) TBLPROPERTIES {properties}",
-            table.sql()
-        );
-        let created = hive.session.execute(&create);
+        ];
+        let created = hive.session.execute(&create_notes(&table, properties.into()));
         created.map_err(|failure| {
             failure.during(format_args!("cannot write in {}", table.database))
         })?;
@@ -111,15 +106,17 @@ fn busy(other: &Run) -> Failure {
 /// Renews the lease until the sender is dropped. The run's own session is busy with its query.
 fn renew(hive: &Hive<'_>, lock: TableName) -> Sender<()> {
     let (sender, stop) = mpsc::channel();
-    let (connection, turn) = (hive.session.connection().clone(), hive.turn.clone());
+    let (connection, shared) = (hive.session.connection().clone(), hive.shared.clone());
     thread::spawn(move || {
         while stop.recv_timeout(RENEWAL) == Err(RecvTimeoutError::Timeout) {
             let properties = [record::entry("renewal", &unique_id())].into();
             let renewal =
                 Statement::Alter(Alter::SetProperties { table: lock.clone(), properties });
+            let mut kept = held(&shared.renewing);
+            let session = kept.take().map_or_else(|| Session::open(&connection), Ok);
             // If the lease lapses, the run finds out when it writes its journal, and stops.
-            let _ = Session::open(&connection).and_then(|mut session| {
-                Hive { session: &mut session, turn: turn.clone() }.run(&[renewal])
+            *kept = session.ok().and_then(|mut session| {
+                Hive::sharing(&mut session, &shared).run(&[renewal]).is_ok().then_some(session)
             });
         }
     });

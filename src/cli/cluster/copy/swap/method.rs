@@ -68,7 +68,7 @@ fn by_location(facts: &Facts<'_>, old: &Table) -> Option<(Method, Vec<String>)> 
         let hand_back = Some(old.owns_files());
         can_be_found(facts.staging, facts.staged).then_some(Method::Rename { hand_back })?
     } else {
-        let previous = record::stored(old);
+        let previous = record::restoring(old, facts.staging);
         location::is_uri(&old.location).then_some(Method::Point { previous, moves: Vec::new() })?
     };
     Some((method, Vec::from_iter(record::has_own_folder(old).then(|| old.location.clone()))))
@@ -96,7 +96,7 @@ fn by_partition(facts: &Facts<'_>, old: &Table) -> Option<(Method, Vec<String>)>
     let mut garbage =
         Vec::from_iter(replaced.filter_map(|folder| partition_garbage(&old.location, folder)));
     garbage.extend(staged.is_empty().then(|| staging.location.clone()));
-    Some((Method::Point { previous: record::stored(old), moves }, garbage))
+    Some((Method::Point { previous: record::restoring(old, staging), moves }, garbage))
 }
 
 /// Whether `MSCK REPAIR` can find all of these partitions. It takes NULL only as text.
@@ -111,7 +111,7 @@ fn can_be_found(table: &Table, partitions: &[String]) -> bool {
 /// The underscore hides them from `MSCK REPAIR`.
 pub fn staging_folder(selection: &Selection, run: &Run, old: Option<&Table>) -> Option<String> {
     let old = old.filter(|old| !selection.is_whole_table() && location::is_uri(&old.location))?;
-    let is_one = selection.columns() == old.partition_columns.len();
+    let is_one = selection.is_one_partition(old);
     let kind = if is_one { ONE_PARTITION } else { "partitions_" };
     Some(format!("{}/_{kind}{}", old.location, run.id))
 }

@@ -4,7 +4,7 @@
 //! [`drive`] looks and executes, through a [`warehouse`], and only [`door`] deletes.
 
 pub mod decide;
-mod door;
+pub mod door;
 pub mod drive;
 pub mod hive;
 mod holder;

@@ -17,6 +17,11 @@ pub trait Warehouse {
     /// Runs statements up to the first that fails, even if this program is killed meanwhile.
     fn run(&mut self, statements: &[Statement]) -> Result<()>;
 
+    /// Another table of the target's database, as it is or was a moment ago.
+    fn neighbour(&mut self, table: &TableName) -> Result<Table> {
+        self.describe(table)
+    }
+
     fn find(&mut self, name: &TableName) -> Result<Option<Table>> {
         let exists = self.tables(&name.database)?.contains(&name.table);
         exists.then(|| self.describe(name)).transpose()
