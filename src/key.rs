@@ -30,6 +30,7 @@ pub enum Purpose {
     EncryptSm4,
     Predecessor,
     Successor,
+    Sample,
     Fingerprint,
 }
 
@@ -47,6 +48,7 @@ impl Purpose {
             Self::EncryptSm4 => "encrypt-sm4",
             Self::Predecessor => "predecessor",
             Self::Successor => "successor",
+            Self::Sample => "sample",
             Self::Fingerprint => "fingerprint",
         }
     }

@@ -11,6 +11,7 @@ mod keyed;
 mod masks;
 mod nested;
 mod numbers;
+mod publishing;
 mod reversal;
 mod spelling;
 mod version;
@@ -21,12 +22,17 @@ use crate::rules::tree::Rule;
 use crate::{Error, Result};
 use families::{Family, OF_VALUES};
 pub use nested::MASK_NESTED;
+pub use publishing::{IN_SAMPLE, REQUIRE_KEY};
 pub use reversal::{is_reversible, way_back};
 
-pub use crate::nearest::nearest;
+pub use crate::nearest::{nearest, not_found};
 
 fn families() -> impl Iterator<Item = &'static Family> {
-    OF_VALUES.iter().chain(&[("JSON", json::FUNCTIONS), ("This build", version::FUNCTIONS)])
+    OF_VALUES.iter().chain(&[
+        ("JSON", json::FUNCTIONS),
+        ("Samples and views", publishing::FUNCTIONS),
+        ("This build", version::FUNCTIONS),
+    ])
 }
 
 /// The functions that have a kernel.

@@ -64,7 +64,7 @@ impl Place {
         }
     }
 
-    pub(super) fn then(&self, step: Step) -> Self {
+    pub fn then(&self, step: Step) -> Self {
         Self { steps: [&self.steps[..], &[step]].concat() }
     }
 }
@@ -87,7 +87,7 @@ pub fn index(column: &str) -> Option<usize> {
 }
 
 /// As far as a path leads.
-pub(super) struct Reached<'a, 'b> {
+pub struct Reached<'a, 'b> {
     pub place: Place,
     pub shape: &'a Shape,
     /// The name that the row or the struct there does not have.
@@ -95,7 +95,7 @@ pub(super) struct Reached<'a, 'b> {
 }
 
 /// A schema's columns, ready to be looked up.
-pub(super) struct Columns<'a> {
+pub struct Columns<'a> {
     schema: Schema<'a>,
     /// A struct of all the columns.
     pub row: Shape,

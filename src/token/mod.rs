@@ -9,9 +9,11 @@ mod idcard;
 mod input;
 mod pending;
 mod pseudonym;
+mod sample;
 mod short_url;
 
 pub use digits::DigitPseudonyms;
 pub use idcard::{IdTokens, IdsOfTokens};
 pub use pseudonym::{Form, Pseudonyms, form};
+pub use sample::{Sampler, Share};
 pub use short_url::ShortUrls;
