@@ -6,6 +6,7 @@ mod id;
 mod install;
 mod interrupt;
 mod output;
+mod policy;
 mod preview;
 mod progress;
 mod scan;

@@ -1,0 +1,105 @@
+//! What `keep` covers in a struct: the fields that are published already and have no rule of their
+//! own. So a field that the source gains stays out until someone has looked at it.
+
+use hivemask::rules::schema::{Place, Step};
+use hivemask::rules::tree::Action;
+
+use super::columns::{Choice, Chosen};
+use super::faults::Faults;
+use crate::cluster::hive::{HiveType, Table};
+
+/// The choices that stand for one.
+pub struct Narrowed {
+    pub applied: Vec<Choice>,
+    /// These do not change when the source gains a field.
+    pub declared: Vec<Choice>,
+}
+
+pub fn narrow(
+    choice: &Choice,
+    chosen: &Chosen<'_>,
+    published: Option<&Table>,
+    faults: &mut Faults,
+) -> Narrowed {
+    let whole = || vec![choice.clone()];
+    let (now, name) = (chosen.type_at(&choice.origin), choice.origin.to_string());
+    if !choice.keeps() {
+        if matches!(choice.rule.action, Action::Keep { .. }) && has_fields(now) {
+            let problem = format!("{name:?} has fields, so it can be kept only under its own name");
+            chosen.fault(faults, choice.line, problem);
+        }
+        return Narrowed { applied: whole(), declared: whole() };
+    }
+    let siblings = chosen.by_column[&choice.place.column()].iter();
+    let inner = Vec::from_iter(siblings.filter(|other| other.is_inside(&choice.place)));
+    let row = published.map(|table| row_with(table, &choice.place));
+    let before = row.as_ref().and_then(|row| choice.place.steps.iter().try_fold(row, part));
+    let places = covered(&choice.place, now, before.unwrap_or(now), &inner);
+    if places.is_empty() && inner.is_empty() {
+        let problem =
+            format!("{name:?} has none of the parts that it was published with; give each a rule");
+        chosen.fault(faults, choice.line, problem);
+    }
+    let applied = Vec::from_iter(places.into_iter().map(|place| choice.at(place)));
+    Narrowed { declared: if inner.is_empty() { whole() } else { applied.clone() }, applied }
+}
+
+/// The table as a struct of the one column that the place is in, if it has that column.
+fn row_with(table: &Table, place: &Place) -> HiveType {
+    let is_it = |name: &str| matches!(&place.steps[0], Step::Field { name: it, .. } if it == name);
+    let columns = table.all_columns().filter(|column| is_it(&column.name));
+    HiveType::Struct(columns.map(|it| (it.name.clone(), HiveType::read(&it.data_type))).collect())
+}
+
+fn covered(place: &Place, now: &HiveType, before: &HiveType, inner: &[&Choice]) -> Vec<Place> {
+    if inner.iter().any(|other| other.place == *place) {
+        return Vec::new();
+    }
+    if !has_grown(now, before) && !inner.iter().any(|other| other.is_inside(place)) {
+        return vec![place.clone()];
+    }
+    let inside = |(step, now): (Step, &HiveType)| {
+        Some(covered(&place.then(step.clone()), now, part(before, &step)?, inner))
+    };
+    parts(now).into_iter().filter_map(inside).flatten().collect()
+}
+
+fn has_grown(now: &HiveType, before: &HiveType) -> bool {
+    match now {
+        // Such as a union, whose fields no rule can name.
+        HiveType::Whole(_) => has_fields(now) && now != before,
+        _ => parts(now)
+            .iter()
+            .any(|(step, now)| part(before, step).is_none_or(|it| has_grown(now, it))),
+    }
+}
+
+fn has_fields(of: &HiveType) -> bool {
+    of.to_string().contains("struct<")
+}
+
+pub fn parts(of: &HiveType) -> Vec<(Step, &HiveType)> {
+    match of {
+        HiveType::Whole(_) => Vec::new(),
+        HiveType::Struct(fields) => Vec::from_iter(
+            fields
+                .iter()
+                .enumerate()
+                .map(|(index, (name, of))| (Step::Field { index, name: name.clone() }, of)),
+        ),
+        HiveType::Array(element) => vec![(Step::Each, element)],
+        HiveType::Map(key, value) => vec![(Step::Key, key), (Step::Each, value)],
+    }
+}
+
+/// Goes by a field's name, since its index may have changed.
+fn part<'a>(of: &'a HiveType, step: &Step) -> Option<&'a HiveType> {
+    match (of, step) {
+        (HiveType::Struct(fields), Step::Field { name, .. }) => {
+            fields.iter().find(|(other, _)| other.eq_ignore_ascii_case(name)).map(|(_, of)| of)
+        }
+        (HiveType::Array(part) | HiveType::Map(_, part), Step::Each) => Some(part),
+        (HiveType::Map(part, _), Step::Key) => Some(part),
+        _ => None,
+    }
+}
