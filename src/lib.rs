@@ -18,6 +18,7 @@ pub mod lines;
 pub mod mask;
 mod nearest;
 pub mod number;
+pub mod prose;
 pub mod records;
 pub mod rules;
 pub mod shape;

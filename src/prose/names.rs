@@ -1,0 +1,102 @@
+//! Tags the names in a passage: the best path through the model's scores, and then their repeats.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::features::{ONE, ROWS, choices, rows, windows};
+use super::tags::{TAGS, Tag};
+use super::units::{MARGIN, Unit};
+
+pub type Weights = [[i8; TAGS]; ROWS];
+
+/// Added to each tag's score, since a name that is missed costs more than a word that is hidden.
+const EAGERNESS: [i16; TAGS] = [0, ONE, 0, ONE / 2, 0, ONE / 2, 0, 0];
+const IMPOSSIBLE: i32 = i32::MIN / 2;
+/// In units. A longer name is not looked for again.
+const LONGEST_REPEAT: usize = 16;
+
+#[derive(Clone, Default)]
+pub struct Names {
+    /// For each unit and tag, the score of the best path that ends so.
+    paths: Vec<[i32; TAGS]>,
+    /// The names of the passage, by their first two letters.
+    seen: FxHashMap<[char; 2], Range<usize>>,
+}
+
+impl Names {
+    pub fn tag(&mut self, weights: &Weights, units: &mut [Unit]) {
+        self.score(weights, units);
+        let mut allowed = Tag::CLOSED;
+        for (unit, paths) in units[MARGIN..].iter_mut().zip(&self.paths).rev() {
+            let best = allowed.iter().max_by_key(|&&tag| paths[tag as usize]);
+            unit.tag = best.copied().unwrap_or_default();
+            allowed = unit.tag.follows();
+        }
+        self.tag_repeats(units);
+    }
+
+    fn score(&mut self, weights: &Weights, units: &[Unit]) {
+        let mut paths = Tag::each(|tag| if tag == Tag::Outside { 0 } else { IMPOSSIBLE });
+        self.paths.clear();
+        self.paths.extend(windows(units).map(|window| {
+            let choices = choices(window);
+            let mut scores = EAGERNESS;
+            if choices.len() > 1 {
+                for row in rows(window) {
+                    scores = Tag::each(|tag| {
+                        scores[tag as usize].wrapping_add(weights[row][tag as usize].into())
+                    });
+                }
+            }
+            paths = Tag::each(|tag| {
+                let before = tag.follows().iter().map(|&before| paths[before as usize]);
+                before.fold(IMPOSSIBLE, i32::max) + i32::from(scores[tag as usize])
+            });
+            if choices.len() < TAGS {
+                paths = Tag::each(|tag| {
+                    if choices.contains(&tag) { paths[tag as usize] } else { IMPOSSIBLE }
+                });
+            }
+            paths
+        }));
+    }
+
+    /// One mention in a telling context gives away those in a dull one.
+    fn tag_repeats(&mut self, units: &mut [Unit]) {
+        let start_of = |units: &[Unit], at: usize| [units[at].letter, units[at + 1].letter];
+        let bit = |unit: &Unit| 1u64 << (unit.letter as u32 % 64);
+        let mut initials = 0;
+        self.seen.clear();
+        for name in tagged(units).filter(|name| name.len() <= LONGEST_REPEAT) {
+            initials |= bit(&units[name.start]);
+            self.seen.entry(start_of(units, name.start)).or_insert(name);
+        }
+        if initials == 0 {
+            return;
+        }
+        for at in MARGIN..units.len() - MARGIN {
+            if initials & bit(&units[at]) == 0 || units[at].tag != Tag::Outside {
+                continue;
+            }
+            let Some(name) = self.seen.get(&start_of(units, at)) else { continue };
+            let Some(here) = units.get(at..at + name.len()) else { continue };
+            let is_same = (here.iter().zip(&units[name.clone()]))
+                .all(|(unit, named)| unit.tag == Tag::Outside && unit.letter == named.letter);
+            // 高峰 may be a name, but not in 最高峰.
+            if is_same && (here.len() > 2 || (here[0].before == 0 && here[1].after == 0)) {
+                (at..).zip(name.clone()).for_each(|(to, from)| units[to].tag = units[from].tag);
+            }
+        }
+    }
+}
+
+/// The units of each name.
+pub fn tagged(units: &[Unit]) -> impl Iterator<Item = Range<usize>> {
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        let start = from + units[from..].iter().position(|unit| unit.tag.starts_name())?;
+        from = start + 1 + units[start..].iter().position(|unit| unit.tag.ends_name())?;
+        Some(start..from)
+    })
+}
