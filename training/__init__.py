@@ -1,0 +1,1 @@
+"""Trains the model of names in src/prose, and measures it. See docs/text.md."""

@@ -1,0 +1,56 @@
+"""Reads files of text whose names and places are labelled."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Labelled(NamedTuple):
+    text: str
+    # Each label, with the characters that it covers.
+    spans: list[tuple[str, range]]
+
+
+def read(path: Path) -> list[Labelled]:
+    """JSON lines as CLUENER has them, or a token and its tag to a line, as most corpora do."""
+    content = path.read_text("utf-8-sig")
+    if content.startswith("{"):
+        return [_from_json(line) for line in content.splitlines() if line.strip()]
+    return [_from_columns(block) for block in re.split(r"\n\s*\n", content) if block.strip()]
+
+
+def _from_json(line: str) -> Labelled:
+    record = json.loads(line)
+    spans = [
+        (label, range(first, last + 1))
+        for label, mentions in record["label"].items()
+        for places in mentions.values()
+        for first, last in places
+    ]
+    return Labelled(record["text"], spans)
+
+
+def _from_columns(block: str) -> Labelled:
+    text = ""
+    spans: list[tuple[str, range]] = []
+    for token, tag in _tokens(block):
+        start, text = len(text), text + token
+        if tag != "O":
+            if tag[0] in "IME" and spans and spans[-1][1].stop == start:
+                start = spans.pop()[1].start
+            spans.append((tag[2:], range(start, len(text))))
+    return Labelled(text, spans)
+
+
+def _tokens(block: str) -> Iterator[tuple[str, str]]:
+    for line in block.splitlines():
+        fields = line.split()
+        if len(fields) == 2:
+            # Weibo NER puts a character's place in its word after it.
+            yield re.sub(r"(?<=^\D)\d+$|(?<=^\d)\d+$", "", fields[0]), fields[1]
+        elif len(fields) > 2 and not line.startswith("# "):
+            yield fields[1], fields[2]
