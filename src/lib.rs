@@ -23,6 +23,7 @@ pub mod records;
 pub mod rules;
 pub mod shape;
 pub mod simd;
+pub mod siv;
 pub mod succession;
 #[cfg(test)]
 mod testing;

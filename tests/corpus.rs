@@ -46,6 +46,9 @@ fn bind(name: &str, options: &[String]) -> Bound {
     let home = tempfile::tempdir().unwrap();
     fs::create_dir(home.path().join("keys")).unwrap();
     fs::write(home.path().join("keys/default"), hex::encode(Vec::from_iter(0..32))).unwrap();
+    for file in fs::read_dir("tests/keys").unwrap().map(Result::unwrap) {
+        fs::copy(file.path(), home.path().join("keys").join(file.file_name())).unwrap();
+    }
     let database = || Ok(fs::read("target/data/ip2region.xdb").expect("`make test` downloads it"));
     let site = Site::new(home.path().to_str().unwrap(), &LocalFiles, &database);
     functions::bind(name, options, &site).unwrap()

@@ -5,9 +5,18 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use hivemask::Result;
 use hivemask::engine::{Bound, Column, FileInfo, Files, Site};
 
-pub const KEY: &[u8] = b"000102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1e1f";
+const KEY: &[u8] = b"000102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1e1f";
 
-/// Every path under `keys/` is the key, and any other the database.
+/// The key `old`, the record of its successor, and under every other name that successor.
+pub fn key_file(path: &str) -> &'static [u8] {
+    match path.rsplit('/').next() {
+        Some("old") => include_bytes!("../../tests/keys/old"),
+        Some("352f1b5bea3a2779.successor") => include_bytes!("../../tests/keys/352f1b5bea3a2779.successor"),
+        _ => KEY,
+    }
+}
+
+/// Every path under `keys/` is a key, and any other the database.
 struct Memory<'a>(&'a [u8]);
 
 impl Files for Memory<'_> {
@@ -19,7 +28,7 @@ impl Files for Memory<'_> {
     }
 
     fn read(&self, path: &str, _: u64) -> Result<Option<Vec<u8>>> {
-        Ok(Some(if path.contains("keys/") { KEY } else { self.0 }.to_vec()))
+        Ok(Some(if path.contains("keys/") { key_file(path) } else { self.0 }.to_vec()))
     }
 }
 
@@ -31,8 +40,8 @@ impl Files for OnlyKeys {
         Ok(None)
     }
 
-    fn read(&self, _: &str, _: u64) -> Result<Option<Vec<u8>>> {
-        Ok(Some(KEY.to_vec()))
+    fn read(&self, path: &str, _: u64) -> Result<Option<Vec<u8>>> {
+        Ok(Some(key_file(path).to_vec()))
     }
 }
 

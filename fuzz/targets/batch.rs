@@ -84,13 +84,16 @@ extern "C" fn list_nothing() -> i32 {
 
 unsafe extern "C" fn read_key(
     _: *mut c_void,
-    _: *const c_char,
+    path: *const c_char,
     _: u64,
     bytes: *mut *const u8,
     size: *mut usize,
 ) -> i32 {
-    // SAFETY: the library passes two places to write to.
-    unsafe { (*bytes, *size) = (hivemask_fuzz::KEY.as_ptr(), hivemask_fuzz::KEY.len()) };
+    // SAFETY: the library passes a C string, and two places to write to.
+    unsafe {
+        let file = hivemask_fuzz::key_file(&std::ffi::CStr::from_ptr(path).to_string_lossy());
+        (*bytes, *size) = (file.as_ptr(), file.len());
+    }
     HM_OK
 }
 

@@ -1,6 +1,6 @@
 //! The families that call no other function. Those that take rules find their functions here.
 
-use super::{dates, geo, hashes, idcards, keyed, masks, numbers, spelling};
+use super::{ciphers, dates, geo, hashes, idcards, keyed, masks, numbers, reversal, spelling};
 use crate::engine::Function;
 
 /// A heading of the reference page, and the functions under it.
@@ -9,6 +9,8 @@ pub type Family = (&'static str, &'static [Function]);
 pub const OF_VALUES: &[Family] = &[
     ("Masks", masks::FUNCTIONS),
     ("Tokens and pseudonyms", keyed::FUNCTIONS),
+    ("Encryption", ciphers::FUNCTIONS),
+    ("Replacing a key", reversal::FUNCTIONS),
     ("Numbers", numbers::FUNCTIONS),
     ("Dates", dates::FUNCTIONS),
     ("Hashes without a key", hashes::FUNCTIONS),

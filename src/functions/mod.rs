@@ -1,5 +1,6 @@
 //! The registry: one entry for each SQL function, in a file for each family.
 
+mod ciphers;
 mod dates;
 mod families;
 mod geo;
@@ -23,7 +24,7 @@ use crate::{Error, Result};
 use families::{Family, OF_VALUES};
 pub use nested::MASK_NESTED;
 pub use publishing::{IN_SAMPLE, REQUIRE_KEY};
-pub use reversal::{is_reversible, way_back};
+pub use reversal::{is_reversible, reversible, way_back};
 
 pub use crate::nearest::{nearest, not_found};
 

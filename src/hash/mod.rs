@@ -7,7 +7,7 @@
 mod algorithm;
 mod driver;
 mod hasher;
-mod lanes;
+pub(crate) mod lanes;
 mod md5;
 mod sha256;
 mod sm3;

@@ -5,6 +5,7 @@
 //! for the whole batch at once.
 
 mod digits;
+mod encrypted;
 mod idcard;
 mod input;
 mod pending;
@@ -13,6 +14,7 @@ mod sample;
 mod short_url;
 
 pub use digits::DigitPseudonyms;
+pub use encrypted::{Decrypter, Encrypter};
 pub use idcard::{IdTokens, IdsOfTokens};
 pub use pseudonym::{Form, Pseudonyms, form};
 pub use sample::{Sampler, Share};

@@ -7,4 +7,4 @@ mod unwrap;
 
 pub use clean::{Digits, clean, clean_text, is_plainly_clean, trim};
 pub use fold::{fold, fold_char, full_width_twin, may_have_full_width};
-pub use unwrap::{may_be_wrapped, try_unwrapped};
+pub use unwrap::{inside_wrapping, may_be_wrapped, try_unwrapped};

@@ -52,7 +52,7 @@ pub fn try_unwrapped(value: &[u8], mut accept: impl FnMut(&[u8]) -> bool) -> boo
     false
 }
 
-fn inside_wrapping(value: &[u8]) -> Option<&[u8]> {
+pub fn inside_wrapping(value: &[u8]) -> Option<&[u8]> {
     WRAPPINGS.iter().find_map(|(opening, closing)| {
         value.strip_prefix(opening.as_bytes())?.strip_suffix(closing.as_bytes())
     })

@@ -26,8 +26,7 @@ def spelt(cell):
 
 def test_the_corpus(tmp_path):
     evaluate = build(HERE / "evaluate.c", tmp_path)
-    (tmp_path / "keys").mkdir()
-    (tmp_path / "keys" / "default").write_text(lab.TEST_KEY)
+    lab.write_key(tmp_path)
     calls = defaultdict(list)
     for case in lab.cases():
         calls[case.call, case.options].append(case)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Optional, Union
@@ -25,11 +26,13 @@ class Case:
 
 
 def write_key(home: Path, key: str = TEST_KEY) -> None:
-    """Makes a local hivemask.home with a default key."""
+    """Makes a local hivemask.home with a default key, which succeeds `old` if it is the test key."""
     file = home / "keys" / "default"
     file.parent.mkdir(parents=True)
     file.touch(0o600)
     file.write_text(f"{key}\n")
+    if key == TEST_KEY:
+        shutil.copytree(ROOT / "tests" / "keys", file.parent, dirs_exist_ok=True)
 
 
 def registry() -> dict[str, dict[str, Any]]:

@@ -5,6 +5,7 @@ mod hive;
 mod id;
 mod install;
 mod interrupt;
+mod keys;
 mod output;
 mod policy;
 mod preview;
@@ -18,8 +19,10 @@ use crate::failure::Result;
 pub enum Command {
     /// Put the jar, the functions and a key on the cluster, and check that they work
     Install(Box<install::Args>),
-    /// Make a key
-    Keygen(Box<install::keygen::Args>),
+    /// Make a key, or replace one
+    Keygen(Box<keys::keygen::Args>),
+    /// Get the values behind tokens, and leave a record of that
+    Reveal(Box<keys::reveal::Args>),
     /// Find the columns that hold personal data, suggest rules, or audit a masked copy
     Scan(Box<scan::Args>),
     /// Publish a masked copy of a table
@@ -31,13 +34,14 @@ pub enum Command {
 }
 
 pub fn run(command: Command) -> Result<()> {
-    // The service lets its jobs finish.
-    if !matches!(command, Command::Serve(_)) {
+    // The service lets its jobs finish, and `reveal` may be waiting for a keyboard.
+    if !matches!(command, Command::Serve(_) | Command::Reveal(_)) {
         interrupt::listen()?;
     }
     match command {
         Command::Install(args) => install::run(&args),
-        Command::Keygen(args) => install::keygen::run(&args),
+        Command::Keygen(args) => keys::keygen::run(&args),
+        Command::Reveal(args) => keys::reveal::run(&args),
         Command::Scan(args) => scan::run(&args),
         Command::Copy(args) => copy::run(*args),
         Command::Preview(args) => preview::run(&args),

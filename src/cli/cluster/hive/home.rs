@@ -7,10 +7,10 @@ use hivemask::engine::DEFAULT_HOME;
 use sha2::{Digest, Sha256};
 
 use super::connection::Connection;
-use super::permissions::Permissions;
+use super::permissions::{Imitation, Permissions};
 use super::session::Session;
 use crate::cluster::id::unique_id;
-use crate::failure::{Failure, Result};
+use crate::failure::{Exit, Failure, Result};
 
 /// This installation's jar.
 pub struct Jar {
@@ -72,6 +72,12 @@ impl Home {
         self.request(session, "permissions", path, &[])
     }
 
+    /// The permissions of a file that was there a moment ago.
+    pub fn existing(&self, session: &mut Session, path: &str) -> Result<Permissions> {
+        let gone = || Failure::new(Exit::Setup, format!("{} has gone", self.uri(path)));
+        self.permissions(session, path)?.ok_or_else(gone)
+    }
+
     /// The names in a folder.
     pub fn list(&self, session: &mut Session, path: &str) -> Result<Vec<String>> {
         self.request(session, "list", path, &[])
@@ -102,11 +108,31 @@ impl Home {
         let shown = self.permissions(session, &draft)?;
         if !may_be_open && !shown.is_some_and(|shown| shown.is_private()) {
             self.request::<()>(session, "finish", &draft, &[""])?;
-            self.request::<bool>(session, "delete", &draft, &[])?;
+            self.delete(session, &draft)?;
             return Ok(false);
         }
         self.request::<()>(session, "finish", &draft, &[text])?;
         self.publish(session, &draft, path, false).map(|()| true)
+    }
+
+    /// Writes a new file that anyone can read.
+    pub fn create_public(&self, session: &mut Session, path: &str, text: &str) -> Result<()> {
+        let draft = format!("{path}{}", draft());
+        self.request::<()>(session, "begin", &draft, &["644"])?;
+        self.request::<()>(session, "finish", &draft, &[text])?;
+        self.publish(session, &draft, path, false)
+    }
+
+    /// Gives a private file the owner, the group and the ACL of another.
+    pub fn imitate(&self, session: &mut Session, path: &str, model: &str) -> Result<()> {
+        let (own, model) = (self.existing(session, path)?, self.existing(session, model)?);
+        let Imitation { owner, group, mode, acl } = own.imitating(&model);
+        self.request::<()>(session, "own", path, &[owner, group, &format!("{mode:o}")])?;
+        acl.map_or(Ok(()), |entries| self.grant(session, path, &entries))
+    }
+
+    pub fn delete(&self, session: &mut Session, path: &str) -> Result<()> {
+        self.request::<bool>(session, "delete", path, &[]).map(drop)
     }
 
     /// Writes or replaces a file that anyone can read.
@@ -129,7 +155,7 @@ impl Home {
     fn publish(&self, session: &mut Session, draft: &str, path: &str, replace: bool) -> Result<()> {
         let renamed =
             self.request(session, "rename", draft, &[&self.uri(path), &replace.to_string()]);
-        renamed.inspect_err(|_| drop(self.request::<bool>(session, "delete", draft, &[])))
+        renamed.inspect_err(|_| drop(self.delete(session, draft)))
     }
 
     fn request<T: serde::de::DeserializeOwned>(
@@ -143,6 +169,16 @@ impl Home {
         let answer = session.files(&[&[verb, &uri], more].concat());
         answer.map_err(|failure| failure.during(format_args!("cannot work on {uri}")))
     }
+}
+
+/// The start of a text file anywhere on the cluster. `None` if there is no such file.
+pub fn read_text(session: &mut Session, uri: &str, limit: u64) -> Result<Option<String>> {
+    session.files(&["read", uri, &limit.to_string()])
+}
+
+/// Whom the file system takes this program for, which need not be Hive's user.
+pub fn file_user(session: &mut Session) -> Result<String> {
+    session.files(&["user"])
 }
 
 fn draft() -> String {

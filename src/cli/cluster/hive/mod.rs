@@ -22,7 +22,7 @@ pub use connection::Connection;
 pub use functions::{
     Callable, FunctionDatabases, create_function, described_class, server_functions,
 };
-pub use home::{Home, Jar};
+pub use home::{Home, Jar, file_user, read_text};
 pub use select::{Leaf, SelectList, Selected};
 pub use session::{Rows, Session};
 pub use sql::TableName;

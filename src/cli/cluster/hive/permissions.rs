@@ -17,6 +17,15 @@ pub struct Permissions {
     acl: Vec<String>,
 }
 
+/// The owner and the group are empty where they stay.
+#[derive(Debug, PartialEq)]
+pub(super) struct Imitation<'a> {
+    pub owner: &'a str,
+    pub group: &'a str,
+    pub mode: u16,
+    pub acl: Option<String>,
+}
+
 impl Permissions {
     /// Only the exact mode counts: a store that keeps none makes one up, which may be 700.
     pub fn is_private(&self) -> bool {
@@ -53,11 +62,20 @@ impl Permissions {
         for user in users.iter().filter(|user| **user != self.owner) {
             *entries.entry(format!("user:{user}")).or_default() |= READ;
         }
-        let spelt = entries.iter().map(|(holder, rights)| {
-            let letters = RIGHTS.map(|(letter, bit)| if rights & bit == 0 { '-' } else { letter });
-            format!("{holder}:{}", String::from_iter(letters))
-        });
-        (entries != self.in_force()).then(|| Vec::from_iter(spelt).join(","))
+        (entries != self.in_force()).then(|| spell(&entries))
+    }
+
+    /// What gives a private file the readers of `model`, but never opens it to everyone.
+    pub(super) fn imitating<'a>(&self, model: &'a Self) -> Imitation<'a> {
+        let changed = |own: &str, wanted: &'a str| if own == wanted { "" } else { wanted };
+        // With an ACL the group's bits are its mask, and must wait for its entries.
+        let kept = if model.acl.is_empty() { 0o770 } else { 0o700 };
+        Imitation {
+            owner: changed(&self.owner, &model.owner),
+            group: changed(&self.group, &model.group),
+            mode: model.mode & kept,
+            acl: (!model.acl.is_empty()).then(|| spell(&model.in_force())),
+        }
     }
 
     /// What the group, and each user and group that the ACL names, may do under the mask.
@@ -70,6 +88,14 @@ impl Permissions {
         });
         [("group:".to_owned(), mask)].into_iter().chain(masked).collect()
     }
+}
+
+fn spell(entries: &BTreeMap<String, u16>) -> String {
+    let spelt = entries.iter().map(|(holder, rights)| {
+        let letters = RIGHTS.map(|(letter, bit)| if rights & bit == 0 { '-' } else { letter });
+        format!("{holder}:{}", String::from_iter(letters))
+    });
+    Vec::from_iter(spelt).join(",")
 }
 
 #[cfg(test)]
@@ -90,6 +116,20 @@ mod tests {
             inherited.admitting(&["etl".into()]).unwrap(),
             "group::---,group:all users:---,user:bob:---,user:etl:r--"
         );
+    }
+
+    #[test]
+    fn an_imitation_admits_nobody_new() {
+        let private = file(0o600, &[]);
+        let shared = file(0o640, &["user:bob:rwx", "group::---"]);
+        let acl = Some("group::---,user:bob:r--".to_owned());
+        assert_eq!(
+            private.imitating(&shared),
+            Imitation { owner: "", group: "", mode: 0o600, acl }
+        );
+        let open = Permissions { owner: "hive".into(), ..file(0o644, &[]) };
+        let expected = Imitation { owner: "hive", group: "", mode: 0o640, acl: None };
+        assert_eq!(private.imitating(&open), expected);
     }
 
     #[test]

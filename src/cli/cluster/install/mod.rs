@@ -2,7 +2,6 @@
 
 mod exposure;
 mod ip_database;
-pub mod keygen;
 mod proof;
 
 use std::collections::BTreeSet;
@@ -10,13 +9,14 @@ use std::path::PathBuf;
 
 use hivemask::engine::{Function, Needs};
 use hivemask::functions::class_name;
+use hivemask::key::DEFAULT_NAME;
 
 use super::hive::{Connection, FunctionDatabases, Home, Jar, Session, sql};
 use super::hive::{create_function, described_class, server_functions};
+use super::keys::{self, Readers, Store, key_path};
 use super::output::print;
 use crate::failure::{Exit, Failure, Result};
 use ip_database::IpDatabase;
-use keygen::Readers;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -66,10 +66,11 @@ pub fn run(args: &Args) -> Result<()> {
     let session = &mut open_as_admin(&args.connection)?;
     args.check_exposure(session)?;
     let home = Home::of(session)?;
-    let new_fingerprint = keygen::create(session, &home, keygen::DEFAULT, &args.readers)?;
+    let new_fingerprint =
+        keys::create(&Store::on_cluster(session, &home), DEFAULT_NAME, &args.readers)?;
     let state = if new_fingerprint.is_some() { "new; keep a copy somewhere safe" } else { "kept" };
-    print(format_args!("Key: {} ({state})", home.uri(&keygen::path(keygen::DEFAULT))))?;
-    args.readers.admit(session, &home, keygen::DEFAULT)?;
+    print(format_args!("Key: {} ({state})", home.uri(&key_path(DEFAULT_NAME))))?;
+    args.readers.admit(session, &home, DEFAULT_NAME)?;
     let jar_uri = jar.as_ref().map(|jar| home.uri(&jar.path));
     if let Some(jar) = &jar {
         jar.upload(session, &home)?;
@@ -176,7 +177,7 @@ fn dry_run(args: &Args, jar: Option<&Jar>, ip_databases: &[IpDatabase]) -> Resul
         let (file, uri) = (database.file.display(), home.uri(&database.path()));
         print(format_args!("-- Copy {file} ({}) to {uri}", database.summary))?;
     }
-    let key = home.uri(&keygen::path(keygen::DEFAULT));
+    let key = home.uri(&key_path(DEFAULT_NAME));
     print(format_args!("-- If there is no {key}, make it with `hivemask keygen`"))?;
     let wanted = Vec::from_iter(server_functions().filter(|function| args.wants(function)));
     let uri = jar.map(|jar| home.uri(&jar.path));

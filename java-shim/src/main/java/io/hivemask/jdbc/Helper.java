@@ -109,6 +109,12 @@ public final class Helper {
         return Storage.permissions(with.get(0));
       case "list":
         return Storage.list(with.get(0));
+      case "read":
+        return Storage.read(with.get(0), Integer.parseInt(with.get(1)));
+      case "user":
+        return Storage.user();
+      case "own":
+        return Storage.own(with.get(0), with.get(1), with.get(2), with.get(3));
       case "mkdir":
         return Storage.mkdir(with.get(0), with.get(1));
       case "begin":

@@ -5,6 +5,7 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -21,6 +22,7 @@ import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import org.apache.hadoop.fs.permission.AclEntry;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.security.UserGroupInformation;
 
 /**
  * Files on the cluster, by URI. Modes are octal. Loaded only when used, as Hadoop may be absent.
@@ -62,6 +64,33 @@ final class Storage {
       names.add(entry.getPath().getName());
     }
     return names;
+  }
+
+  /** The start of a text file. Returns null if there is no such file. */
+  static String read(String uri, int limit) throws IOException {
+    if (!exists(uri)) {
+      return null;
+    }
+    byte[] text = new byte[(int) Math.min(system(uri).getFileStatus(new Path(uri)).getLen(), limit)];
+    try (InputStream file = system(uri).open(new Path(uri))) {
+      IOUtils.readFully(file, text, 0, text.length);
+    }
+    return new String(text, StandardCharsets.UTF_8);
+  }
+
+  /** Whom the file system takes this process for. */
+  static String user() throws IOException {
+    return UserGroupInformation.getCurrentUser().getUserName();
+  }
+
+  /** An empty owner or group stays as it is. */
+  static Object own(String uri, String owner, String group, String mode) throws IOException {
+    Path path = new Path(uri);
+    if (!owner.isEmpty() || !group.isEmpty()) {
+      system(uri).setOwner(path, owner.isEmpty() ? null : owner, group.isEmpty() ? null : group);
+    }
+    system(uri).setPermission(path, permission(mode));
+    return null;
   }
 
   static Object mkdir(String uri, String mode) throws IOException {
