@@ -102,6 +102,14 @@ MASK_HASH = Peer(
     agrees=False,
     in_spark=("Spark `sha2`", "sha2(c0, 256)"),
 )
+AES_ENCRYPT = Peer(
+    "Hive `aes_encrypt`",
+    f"{HIVE}.generic.GenericUDFAesEncrypt",
+    ["k" * 32],
+    agrees=False,
+    in_spark=("Spark `aes_encrypt`", f"base64(aes_encrypt(c0, '{'k' * 32}', 'ECB'))"),
+)
+SM4_ECB = Peer("Bouncy Castle, ECB", "peers.CastleCiphers", ["ecb", "00" * 16], agrees=False)
 TUNED_MASK = Peer(TUNED, "peers.TunedMask")
 REGEXPS = Peer("chained `regexp_replace`", "peers.RegexpChain")
 PROVINCES = {
@@ -121,6 +129,11 @@ def hutool(method: str, *, agrees: bool = True) -> Peer:
 
 def castle(algorithm: str, label: str = "") -> Peer:
     return Peer("Bouncy Castle", "peers.BouncyCastle", [algorithm, subkey(label).hex()])
+
+
+def siv(*labels: str) -> Peer:
+    key = b"".join(map(subkey, labels))
+    return Peer("Bouncy Castle, SIV", "peers.CastleCiphers", ["siv", key.hex()])
 
 
 def searcher(field: str) -> Peer:
@@ -211,6 +224,8 @@ USUAL = [
     Workload("pseudonym_sm3", "phones", inputs.phone, [castle("hmac-sm3", "pseudonym-sm3")]),
     Workload("pseudonym_digits", "cards", inputs.card, [castle("digits", "digits")]),
     ID_TOKENS,
+    Workload("encrypt", "phones", inputs.phone, [AES_ENCRYPT, siv("encrypt-mac", "encrypt")]),
+    Workload("encrypt_sm4", "phones", inputs.phone, [SM4_ECB, siv("encrypt-sm4")]),
     Workload(
         "shift_date",
         "DATE and BIGINT",

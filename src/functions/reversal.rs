@@ -27,7 +27,8 @@ pub const FUNCTIONS: &[Function] = &[Function {
         source. `old_key` is a name or a fingerprint, and only `hivemask keygen --succeeds` says \
         what succeeds it. A function that cannot be reversed is refused, and a token that cannot \
         be gives NULL. In the example, the default key succeeds `old`.",
-    examples: &[Example::gives("53050219720730g60f", "530502197207ivj5ok").with(&["idcards_sensitive", "old"])],
+    examples: &[Example::gives("53050219720730g60f", "530502197207ivj5ok")
+        .with(&["idcards_sensitive", "old"])],
     bind: retoken,
 }];
 

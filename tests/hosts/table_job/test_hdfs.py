@@ -1,6 +1,8 @@
-"""`install` on HDFS, where files have owners, with doAs on; passwords; and a lack of space."""
+"""Keys on HDFS, where files have owners, with doAs on; passwords; and a lack of space."""
 
 import getpass
+import json
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -89,6 +91,55 @@ def test_a_reader_wakes_no_entry_that_an_existing_key_inherited(cluster):
     output = said(hivemask(admin, "install", "--reader", "hive"))
     assert f"Readers: {getpass.getuser()}, etl, hive\n" in output
     assert [hdfs.is_readable(key, user) for user in ("etl", "hive", "analyst")] == [1, 1, 0]
+
+
+def test_a_key_is_replaced_by_the_manuals_steps_and_only_its_readers_reveal(cluster):
+    hdfs, server = cluster
+    admin = environment(server)
+    hdfs.delete(HOME)
+    said(hivemask(admin, "install", "--keyed", "--reader", "etl"))
+    person = "13428282152L AS id, '530502197207131215' AS card, '张三' AS name"
+    functions = {"id": "pseudonym_id", "card": "idcards_sensitive", "name": "encrypt_sm4"}
+
+    def copy(source, target, rule):
+        rules = ",".join(f"{column}={rule.format(name)}" for column, name in functions.items())
+        said(hivemask(admin, "copy", f"default.{source}", f"default.{target}", "--rules", rules))
+        keys = sql.value(f"SHOW TBLPROPERTIES {target} ('hivemask.keys')")
+        (fingerprint,) = {pair.split("=")[1] for pair in keys.split(",")}
+        return fingerprint
+
+    def reveal(user, table, fingerprint):
+        command = [lab.PROGRAM, "reveal", "idcards_sensitive", "--fingerprint", fingerprint]
+        return subprocess.run(
+            [*command, "--reason", "case 17"],
+            env={**admin, "HIVEMASK_USER": user, "HADOOP_USER_NAME": user},
+            input=sql.value(f"SELECT card FROM {table}"),
+            capture_output=True,
+            encoding="utf-8",
+        )
+
+    with server.connect() as sql:
+        sql.execute(f"CREATE VIEW customers AS SELECT {person}")
+        old = copy("customers", "history", "{}")
+        sql.execute("DROP VIEW customers")
+        output = said(hivemask(admin, "keygen", "default", "--succeeds", "default"))
+        assert f"Succeeds: {old}\nReaders: {getpass.getuser()}, etl\n" in output
+        new = copy("history", "moved", f"retoken({{}},{old})")
+        assert f"Fingerprint: {new}\n" in output
+
+        fresh = ", ".join(f"hivemask_keyed.{name}({column})" for column, name in functions.items())
+        expected = sql.query(f"SELECT {fresh} FROM (SELECT {person}) t")
+        assert sql.query("SELECT * FROM moved") == expected
+        assert not {*expected[0]} & {None, *sql.query("SELECT * FROM history")[0]}
+        assert sql.query("DESCRIBE moved") == sql.query("DESCRIBE history")
+
+        refused = reveal("analyst", "moved", new)
+        assert "Permission denied" in said(refused, SETUP) and refused.stdout == ""
+        assert hdfs.files(f"{HOME}/reveals") == []
+        for table, fingerprint in [("history", old), ("moved", new)]:
+            assert '"value":"530502197207131215"' in said(reveal("etl", table, fingerprint))
+        records = [json.loads(hdfs.read(file)) for file in hdfs.files(f"{HOME}/reveals")]
+        assert {(it["user"], it["fingerprint"]) for it in records} == {("etl", old), ("etl", new)}
 
 
 def test_a_lack_of_space_is_named(cluster, tmp_path):
