@@ -17,7 +17,7 @@ const ENCRYPT: Function = Function {
     returns: Returns::Text,
     needs: Needs::Keyed,
     description: "Any value, encrypted to text that still joins (AES-256-SIV). It is not cleaned \
-        first, so `hivemask reveal` gives it back byte for byte. Its length shows, to the nearest \
+        first, so `hivemask reveal` gives it back byte for byte. Its length shows, in steps of \
         16 bytes.",
     examples: &[Example::gives("13428282152", "NaAuX7OltX_XhATMw526L1DrhntGOy_MVEmpZrFUEdA")],
     bind: |options, site| aes(Direction::Forward, &Key::load(options.text(0), site)?, Type::Text),
