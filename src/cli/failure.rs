@@ -28,7 +28,7 @@ pub enum Exit {
     Interrupted = 130,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Failure {
     pub exit: Exit,
     pub message: String,
@@ -41,6 +41,11 @@ impl Failure {
 
     pub fn unreadable(file: &Path, error: &io::Error) -> Self {
         Self::new(Exit::Setup, format!("cannot read {}: {error}", file.display()))
+    }
+
+    /// Whether the session that it happened in is of no more use.
+    pub fn ends_session(&self) -> bool {
+        matches!(self.exit, Exit::Interrupted | Exit::Connection)
     }
 
     /// Says what was being done.

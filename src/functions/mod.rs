@@ -14,6 +14,7 @@ mod nested;
 mod numbers;
 mod publishing;
 mod reversal;
+mod revisions;
 mod spelling;
 mod version;
 
@@ -25,6 +26,7 @@ use families::{Family, OF_VALUES};
 pub use nested::MASK_NESTED;
 pub use publishing::{IN_SAMPLE, REQUIRE_KEY};
 pub use reversal::{is_reversible, reversible, way_back};
+pub use revisions::revision;
 
 pub use crate::nearest::{nearest, not_found};
 

@@ -10,6 +10,7 @@ mod output;
 mod policy;
 mod preview;
 mod progress;
+mod publish;
 mod scan;
 mod serve;
 
@@ -25,6 +26,8 @@ pub enum Command {
     Reveal(Box<keys::reveal::Args>),
     /// Find the columns that hold personal data, suggest rules, or audit a masked copy
     Scan(Box<scan::Args>),
+    /// Publish a whole database from a policy, and keep it up to date
+    Publish(Box<publish::Args>),
     /// Publish a masked copy of a table
     Copy(Box<copy::Args>),
     /// Show the first rows of a table
@@ -43,6 +46,7 @@ pub fn run(command: Command) -> Result<()> {
         Command::Keygen(args) => keys::keygen::run(&args),
         Command::Reveal(args) => keys::reveal::run(&args),
         Command::Scan(args) => scan::run(&args),
+        Command::Publish(args) => publish::run(&args),
         Command::Copy(args) => copy::run(*args),
         Command::Preview(args) => preview::run(&args),
         Command::Serve(args) => serve::run(*args),

@@ -4,7 +4,7 @@ use super::observe::Observed;
 use super::plan::Plan;
 use super::refusals;
 use super::request::Job;
-use super::stages::{self, Copy, Staged};
+use super::stages::{Copy, Staged};
 use super::swap::hive::Hive;
 use crate::cluster::hive::Session;
 use crate::cluster::progress::Progress;
@@ -20,13 +20,9 @@ pub fn copy(job: &Job, progress: &Progress) -> Result<u64> {
     let staged = copy.begin(hive, |hive| stage(&copy, hive, &plan));
     let outcome = staged.and_then(|(lock, staged)| {
         let rows = staged.journal.rows;
-        match stages::commit(hive, [(&copy, &staged)]) {
-            Ok(()) => copy.finish(hive, lock, staged).map(|()| rows),
-            Err(failure) => {
-                copy.abandon(hive, lock);
-                Err(failure)
-            }
-        }
+        let lock = copy.commit(hive, lock, &staged)?;
+        let swapped = copy.conclude(hive, staged)?;
+        lock.release(hive).and(swapped).map(|()| rows)
     });
     outcome.inspect_err(|failure| copy.after(session, failure))
 }

@@ -16,7 +16,7 @@ pub type Fingerprints = BTreeMap<Option<String>, String>;
 pub struct Layout {
     pub columns: Vec<Selected>,
     pub partition_columns: Vec<Selected>,
-    format: Format,
+    pub format: Format,
     /// In one spelling, whatever the letter case that they were given in.
     pub rules: Vec<Rule>,
     pub left_out: Vec<String>,

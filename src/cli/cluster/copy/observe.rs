@@ -1,5 +1,6 @@
 //! What a copy, and a dry run, look at and check before a row is written.
 
+use super::partition::Selection;
 use super::plan::Plan;
 use super::record::Keys;
 use super::refusals::{self, Published};
@@ -35,7 +36,7 @@ impl Observed {
             refusals::target(job, plan, published)?;
             let is_unchecked =
                 plan.source_folders.is_none() && !job.options.waivers.allow_unchecked;
-            if is_unchecked && has_rows(session, plan, &plan.source)? {
+            if is_unchecked && has_rows(session, &plan.source, &plan.selection)? {
                 refusals::unchecked_source(job)?;
             }
         }
@@ -50,7 +51,7 @@ impl Observed {
     /// counts, even if Hive's filter misses it.
     pub fn has_rows(&self, session: &mut Session, plan: &Plan) -> Result<bool> {
         match self.target() {
-            Some(target) if !target.is_partitioned() => has_rows(session, plan, target),
+            Some(target) if !target.is_partitioned() => has_rows(session, target, &plan.selection),
             _ => Ok(self.partitions().iter().any(|name| plan.selection.covers(name))),
         }
     }
@@ -61,8 +62,8 @@ impl Observed {
 }
 
 /// Whether the table has a row in the chosen partitions.
-fn has_rows(session: &mut Session, plan: &Plan, table: &Table) -> Result<bool> {
-    let any = format!("SELECT 1 FROM {}{} LIMIT 1", table.name.sql(), plan.selection.filter());
+pub fn has_rows(session: &mut Session, table: &Table, selection: &Selection) -> Result<bool> {
+    let any = format!("SELECT 1 FROM {}{} LIMIT 1", table.name.sql(), selection.filter());
     Ok(!session.query(&any)?.rows.is_empty())
 }
 

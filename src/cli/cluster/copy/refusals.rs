@@ -35,14 +35,12 @@ pub fn names(job: &Job) -> Result<()> {
     Ok(())
 }
 
-/// Whether this table may be replaced, wholly or in the chosen partitions.
-pub fn target(job: &Job, plan: &Plan, published: &Published) -> Result<()> {
-    let Published { table, folders, .. } = published;
+/// Whether the table is one that may be replaced, wholly or in some partitions.
+pub fn replaceable(job: &Job, table: &Table, is_whole: bool) -> Result<()> {
     let name = &table.name;
     if table.kind == Kind::View || table.property("storage_handler").is_some() {
         return refuse(format!("{name} is a view or is kept outside Hive, and is never replaced"));
     }
-    let is_whole = plan.selection.is_whole_table();
     if !(record::is_own(table) || job.options.replace && is_whole) {
         let advice = if is_whole { "" } else { " in a copy of the whole table" };
         return refuse(format!("{name} was not made by hivemask; --replace replaces it{advice}"));
@@ -50,6 +48,13 @@ pub fn target(job: &Job, plan: &Plan, published: &Published) -> Result<()> {
     if record::get(table, "format").is_some_and(|format| format != record::FORMAT) {
         return refuse(format!("{name} was written by a later release of hivemask; upgrade"));
     }
+    Ok(())
+}
+
+/// The same, and whether the source can do without the files that would go.
+pub fn target(job: &Job, plan: &Plan, published: &Published) -> Result<()> {
+    let (Published { table, folders, .. }, name) = (published, &published.table.name);
+    replaceable(job, table, plan.selection.is_whole_table())?;
     let mut folders = folders.iter().flatten().chain([&table.location]);
     if let Some(shared) = folders.find(|folder| reads(plan, folder)) {
         return refuse(format!(

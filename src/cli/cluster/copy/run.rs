@@ -82,7 +82,8 @@ impl Run {
         TableName::new(&self.target.database, &format!("{}{}{suffix}", self.prefix(), self.id))
     }
 
-    fn prefix(&self) -> String {
+    /// What the names of all runs on its target start with.
+    pub fn prefix(&self) -> String {
         let name = &self.target.table;
         let plain = name.chars().filter(|letter| letter.is_ascii_alphanumeric() || *letter == '_');
         // Hadoop hides a folder whose name starts with an underscore.

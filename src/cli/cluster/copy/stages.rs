@@ -1,5 +1,5 @@
 //! The stages by which `copy` and `publish` replace a table or some of its partitions: begin, fill,
-//! seal, commit and finish. Up to the commit, the target is untouched.
+//! seal, commit and conclude. Up to the commit, the target is untouched.
 
 use std::slice;
 
@@ -9,7 +9,7 @@ use super::census::{self, Census};
 use super::layout;
 use super::observe::Observed;
 use super::plan::Plan;
-use super::record::{Lost, Record};
+use super::record::{self, Lost, Record};
 use super::refusals::{self, refuse};
 use super::request::Job;
 use super::run::Run;
@@ -21,7 +21,7 @@ use super::swap::step::Files;
 use super::swap::{decide, method};
 use crate::cluster::hive::{Session, Table, sql};
 use crate::cluster::progress::Progress;
-use crate::failure::{Exit, Failure, Result};
+use crate::failure::{Failure, Result};
 
 pub struct Copy<'a> {
     pub job: &'a Job,
@@ -35,6 +35,8 @@ pub struct Filled {
     pub partitions: Vec<String>,
     pub rows: u64,
     pub lost: Lost,
+    /// The part of that which the target had.
+    pub lost_of_carried: Lost,
 }
 
 /// A staging table with its record, and the way to swap it in.
@@ -77,10 +79,15 @@ impl<'a> Copy<'a> {
     ) -> Result<Filled> {
         let (progress, waivers) = (self.progress, self.job.options.waivers);
         let (plans, mut given) = (|| [plan].into_iter().chain(carried), Census::default());
+        let mut lost_of_carried = Lost::new();
         for plan in plans() {
             census::try_member_rules(hive.session, plan, waivers, progress)?;
             progress.step(format!("counting {}", plan.source.name));
-            given.add(Census::of_source(hive, plan, waivers, progress)?);
+            let census = Census::of_source(hive, plan, waivers, progress)?;
+            if plan.source.name == self.run.target {
+                record::add_lost(&mut lost_of_carried, census.lost.clone());
+            }
+            given.add(census);
         }
         let table = self.create(hive.session, plan, observed.target())?;
         for plan in plans() {
@@ -97,7 +104,7 @@ impl<'a> Copy<'a> {
         if !waivers.allow_changing_source {
             written.covers(&given, plan)?;
         }
-        Ok(Filled { table, partitions, rows: written.rows(), lost: given.lost })
+        Ok(Filled { table, partitions, rows: written.rows(), lost: given.lost, lost_of_carried })
     }
 
     /// Gives the staging table its record, and chooses the way to swap.
@@ -113,7 +120,7 @@ impl<'a> Copy<'a> {
         if plan.keys(session)? != observed.keys {
             return refuse("a key was changed while the copy ran");
         }
-        let Filled { table: mut staging, partitions, rows, lost } = filled;
+        let Filled { table: mut staging, partitions, rows, lost, .. } = filled;
         let record = Record {
             run,
             source: &plan.source,
@@ -138,8 +145,18 @@ impl<'a> Copy<'a> {
         Ok(Staged { journal, new: plan.layout.table(&run.target, ""), old })
     }
 
-    /// Swaps a committed run in, or takes it back, and ends it.
-    pub fn finish(&self, hive: &mut Hive<'_>, lock: Lock, staged: Staged) -> Result<()> {
+    /// Writes the journal. If that fails, the run is over.
+    pub fn commit(&self, hive: &mut Hive<'_>, lock: Lock, staged: &Staged) -> Result<Lock> {
+        if let Err(failure) = commit_all(hive, [(self, staged)]) {
+            self.abandon(hive, lock);
+            return Err(failure);
+        }
+        Ok(lock)
+    }
+
+    /// Swaps a committed run in. The inner error says why it was taken back. After an outer error
+    /// the lock must stay, for its journal.
+    pub fn conclude(&self, hive: &mut Hive<'_>, staged: Staged) -> Result<Result<()>> {
         let (run, Staged { mut journal, new, old }) = (&self.run, staged);
         let outcome = self.swap(hive, run).conclude(&run.lock(), &mut journal);
         let outcome = outcome.map_err(|failure| match journal.stage {
@@ -150,8 +167,7 @@ impl<'a> Copy<'a> {
         if let (Ok(()), Some(old)) = (&outcome, &old) {
             self.follow_up(hive.session, &new, old)?;
         }
-        lock.release(hive)?;
-        outcome.map_err(|failure| failure.during(format_args!("{} is as it was", run.target)))
+        Ok(outcome.map_err(|failure| failure.during(format_args!("{} is as it was", run.target))))
     }
 
     /// Ends a run that has swapped nothing. Whatever stays behind, the next run removes.
@@ -161,7 +177,7 @@ impl<'a> Copy<'a> {
 
     /// If the failure has ended the session, a new one treats the run as any other dead run.
     pub fn after(&self, session: &mut Session, failure: &Failure) {
-        if !matches!(failure.exit, Exit::Interrupted | Exit::Connection) {
+        if !failure.ends_session() {
             return;
         }
         self.progress.step("cleaning up");
@@ -236,7 +252,7 @@ impl<'a> Copy<'a> {
 }
 
 /// Writes the journals. From here on, any later run finishes these swaps.
-pub fn commit<'a>(
+pub fn commit_all<'a>(
     hive: &mut Hive<'_>,
     runs: impl IntoIterator<Item = (&'a Copy<'a>, &'a Staged)>,
 ) -> Result<()> {

@@ -4,6 +4,7 @@ mod causes;
 mod condition;
 mod connection;
 mod diagnosis;
+mod files;
 mod functions;
 mod helper;
 mod home;
@@ -19,6 +20,7 @@ mod watch;
 
 pub use condition::Condition;
 pub use connection::Connection;
+pub use files::Files;
 pub use functions::{
     Callable, FunctionDatabases, create_function, described_class, server_functions,
 };

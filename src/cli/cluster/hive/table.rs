@@ -79,6 +79,25 @@ impl Table {
         folder.map(|[_, value, _]| unpadded(value).to_owned()).ok_or_else(|| unreadable(&self.name))
     }
 
+    /// The folder of each of `partitions`. Only one that a query's plan lacks takes a statement.
+    pub fn partition_folders(
+        &self,
+        session: &mut Session,
+        partitions: &[String],
+    ) -> Result<Vec<String>> {
+        let plan = if partitions.len() > 1 { self.explain(session, "")? } else { Vec::new() };
+        let planned = folders_by_values(&plan, self.partition_columns.len());
+        let folder = |partition: &String| {
+            let values =
+                sql::partition_values(partition).map(|(name, value)| format!("{name} {value}"));
+            match planned.get(&BTreeSet::from_iter(values)) {
+                Some(folder) => Ok(folder.to_string()),
+                None => self.partition_folder(session, partition),
+            }
+        };
+        partitions.iter().map(folder).collect()
+    }
+
     /// The folders that hold the rows: the table's own, those of the tables behind a view, or those
     /// of `partitions`, which the `WHERE` clause `filter` chooses. `None` if Hive does not say.
     pub fn folders(
@@ -200,6 +219,18 @@ fn folders_in(plan: &[String]) -> Vec<String> {
     let found = plan.iter().filter_map(|line| line.trim_start().strip_prefix("location "));
     let found = BTreeSet::from_iter(found.filter(|folder| folder.contains(":/")));
     found.into_iter().map(str::to_owned).collect()
+}
+
+/// A plan gives each partition a line for each of its values, and after them its own properties.
+fn folders_by_values(plan: &[String], columns: usize) -> BTreeMap<BTreeSet<String>, &str> {
+    let blocks = plan.split(|line| line.trim_start() == "partition values:").skip(1);
+    let found = blocks.filter_map(|block| {
+        let mut lines = block.iter().map(|line| line.trim_start());
+        let values = lines.by_ref().take(columns).map(str::to_owned).collect();
+        let mut own = lines.take_while(|line| !line.starts_with("serde:"));
+        Some((values, own.find_map(|line| line.strip_prefix("location "))?))
+    });
+    found.collect()
 }
 
 fn unreadable(name: &TableName) -> Failure {

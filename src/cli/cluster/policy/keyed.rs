@@ -32,7 +32,7 @@ fn fill_link(link: &mut Link, key: &str) -> Result<()> {
     Ok(())
 }
 
-fn place_of_key(link: &Link) -> Option<usize> {
+pub fn place_of_key(link: &Link) -> Option<usize> {
     link.function.options.iter().position(|parameter| parameter.kind == ParameterKind::Key)
 }
 

@@ -18,5 +18,6 @@ mod tests;
 mod trial;
 
 pub use check::{Checked, Found, TablePolicy};
+pub use keyed::{fill as fill_key, place_of_key};
 pub use read::{Form, History, Policy};
 pub use rows::RowFilter;

@@ -115,6 +115,8 @@ public final class Helper {
         return Storage.user();
       case "own":
         return Storage.own(with.get(0), with.get(1), with.get(2), with.get(3));
+      case "measure":
+        return Listing.measure(with);
       case "mkdir":
         return Storage.mkdir(with.get(0), with.get(1));
       case "begin":

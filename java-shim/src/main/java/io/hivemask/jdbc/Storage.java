@@ -174,7 +174,7 @@ final class Storage {
     return status.getPermission().getAclBit();
   }
 
-  private static FileSystem system(String uri) throws IOException {
+  static FileSystem system(String uri) throws IOException {
     FileSystem system = new Path(uri).getFileSystem(CONFIGURATION);
     // Without checksum files, which would go stale when other tools replace a local file.
     return system instanceof LocalFileSystem ? ((LocalFileSystem) system).getRaw() : system;

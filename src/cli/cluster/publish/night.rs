@@ -1,0 +1,268 @@
+//! One run over a policy's tables: decides for all of them, and then writes what has changed.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use hivemask::engine::Function;
+use hivemask::functions;
+
+use super::crew::{Crew, Worker};
+use super::decide::{self, Change, Facts, Scope, Wanted};
+use super::ledger::Ledger;
+use super::request::Request;
+use super::summary::{Outcome, State, Summary};
+use super::survey::Survey;
+use super::write::{self, Work, Written};
+use super::{keys, source};
+use crate::cluster::copy::refusals::{self, refuse};
+use crate::cluster::copy::stages::{self, Copy};
+use crate::cluster::copy::{partition, record};
+use crate::cluster::hive::{Session, TableName};
+use crate::cluster::policy::History;
+use crate::cluster::progress::Progress;
+use crate::failure::{Exit, Failure, Result};
+
+/// A table's work, and its line of the summary.
+type Task<'a> = (&'a Work<'a>, &'a mut Outcome);
+
+pub fn publish(
+    crew: &mut Crew<'_>,
+    survey: &Survey<'_>,
+    request: &Request,
+    progress: &Progress,
+) -> Result<Summary> {
+    let options = &request.options;
+    let mut wanted = BTreeMap::new();
+    for table in survey.checked.tables.iter().filter(|it| !survey.failed.contains_key(&it.name)) {
+        let (source, target) =
+            (&survey.sources[&table.name], TableName::new(&survey.policy.target, &table.name));
+        wanted.insert(
+            &*table.name,
+            Wanted::new(source, &target, table, &survey.fingerprints, &survey.release)?,
+        );
+    }
+    let keys = wanted.iter().map(|(name, wanted)| (*name, wanted.keys())).collect();
+    let stale = keys::stale(survey.targets.values(), &keys, &survey.fingerprints);
+    let mut summary = survey.summary(options);
+    if let Err(refusal) = may_change_keys(survey, request, &wanted, &stale) {
+        summary.refusal = Some(if options.dry_run { refusal } else { return Err(refusal) });
+    }
+
+    let mut works = BTreeMap::new();
+    for outcome in &mut summary.tables {
+        let Some((name, wanted)) = wanted.get_key_value(&*outcome.table) else { continue };
+        let progress = &progress.part(name);
+        match crew.first().with(|hive| look(hive.session, survey, request, wanted, progress)) {
+            Ok(work) => {
+                foretell(outcome, &work.change);
+                works.insert(*name, work);
+            }
+            Err(failure) => outcome.fail(failure),
+        }
+    }
+    if options.dry_run {
+        return Ok(summary);
+    }
+
+    crew.first().with(|hive| survey.create_target(hive.session))?;
+    let mut functions =
+        Vec::from_iter(works.values().filter(|it| writes(&it.change)).flat_map(Work::functions));
+    functions
+        .extend((!survey.fingerprints.is_empty()).then_some(functions::find("key_fingerprint")?));
+    let (mut rekeyed, mut others, mut dropped, mut is_stuck) =
+        (Vec::new(), Vec::new(), Vec::new(), false);
+    for outcome in &mut summary.tables {
+        match (works.get(&*outcome.table), stale.contains(&*outcome.table)) {
+            (Some(work), true) => rekeyed.push((work, outcome)),
+            (Some(work), false) if work.change.scope != Scope::Nothing => {
+                others.push((work, outcome))
+            }
+            (None, _) if outcome.state == State::Dropped => dropped.push(outcome),
+            (None, is_stale) => is_stuck |= is_stale,
+            (Some(_), false) => {}
+        }
+    }
+    let night = Night { functions, progress };
+    if !night.rekey(crew, rekeyed, is_stuck) {
+        let is_keyed = |(work, _): &mut Task<'_>| !work.wanted.keys().is_empty();
+        others.extract_if(.., is_keyed).for_each(|(_, outcome)| outcome.fail(held_back()));
+    }
+    for outcome in dropped {
+        let (job, progress) =
+            (request.job(survey.policy, &outcome.table), progress.part(&outcome.table));
+        crew.first()
+            .with(|hive| write::remove(hive, &job, &progress))
+            .unwrap_or_else(|it| outcome.fail(it));
+    }
+    progress.count(others.len());
+    crew.each(others, |worker, task| night.write(worker, task));
+    Ok(summary)
+}
+
+/// After a key has changed nothing is published, unless all of the database follows.
+fn may_change_keys(
+    survey: &Survey<'_>,
+    request: &Request,
+    wanted: &BTreeMap<&str, Wanted<'_>>,
+    stale: &BTreeSet<&str>,
+) -> Result<()> {
+    let (options, target) = (&request.options, &survey.policy.target);
+    if !stale.is_empty() && (!options.rekey || options.only.is_some()) {
+        let change = stale
+            .iter()
+            .find_map(|it| refusals::changed_keys(&survey.targets[*it], wanted.get(it)?.keys()));
+        return refuse(format!(
+            "the key has changed{}, so new tokens would not join with those in {} of {target}; \
+             restore the key, or publish all with --rekey",
+            change.map(|[old, new]| format!(" from {old} to {new}")).unwrap_or_default(),
+            partition::named(&Vec::from_iter(stale)),
+        ));
+    }
+    let mut left = stale.clone();
+    left.retain(|name| survey.policy.tables().all(|listed| listed != *name));
+    for table in survey.departed().filter(|_| options.waivers.prune) {
+        left.remove(&*table.name.table);
+    }
+    if left.is_empty() {
+        return Ok(());
+    }
+    refuse(format!(
+        "{} of {target} would stay under the old key; list them in the policy, drop them, or copy \
+         them with --rekey first",
+        partition::named(&Vec::from_iter(left))
+    ))
+}
+
+fn look<'a>(
+    session: &mut Session,
+    survey: &'a Survey<'_>,
+    request: &Request,
+    wanted: &'a Wanted<'a>,
+    progress: &Progress,
+) -> Result<Work<'a>> {
+    let (options, name) = (&request.options, &wanted.source.name.table);
+    let (job, target) = (request.job(survey.policy, name), survey.targets.get(name));
+    refusals::names(&job)?;
+    target.map_or(Ok(()), |target| refusals::replaceable(&job, target, true))?;
+    let own = target.filter(|target| record::is_own(target));
+    let origin =
+        own.and_then(|own| record::get(own, "source")).filter(|it| *it != job.source.to_string());
+    if let Some(origin) = origin.filter(|_| !options.replace) {
+        return refuse(format!(
+            "{} was made from {origin}; --replace makes it from {}",
+            job.target, job.source
+        ));
+    }
+    progress.step("looking for changes");
+    let (history, waivers) = (survey.policy.history, options.waivers);
+    let change = decide::decide(Facts {
+        wanted,
+        parts: source::parts(session, wanted.source, progress)?,
+        target: own,
+        published: own.map(|own| own.partitions(session)).transpose()?.unwrap_or_default(),
+        ledger: own.map(|own| Ledger::read(session, own)).transpose()?.unwrap_or_default(),
+        fingerprints: &survey.fingerprints,
+        successors: &survey.successors,
+        history,
+        prune: waivers.prune,
+    })?;
+    if change.scope == Scope::Whole {
+        wanted.layout.notes.iter().for_each(|note| progress.note(note));
+    }
+    let may_empty = history == History::Mirror || waivers.prune || waivers.allow_empty;
+    Ok(Work { job, wanted, target, change, may_empty })
+}
+
+fn writes(change: &Change) -> bool {
+    matches!(change.scope, Scope::Partitions | Scope::Whole)
+}
+
+fn foretell(outcome: &mut Outcome, change: &Change) {
+    let parts = change.write.iter().flat_map(|unit| &unit.parts).filter(|it| !it.name.is_empty());
+    outcome.state = if writes(change) { State::Written } else { State::Unchanged };
+    outcome.changes.clone_from(&change.reasons);
+    outcome.partitions.written = parts.map(|part| part.name.clone()).collect();
+    outcome.partitions.unchanged = change.unchanged;
+    outcome.partitions.history = change.history.len();
+    outcome.partitions.dropped.clone_from(&change.drop);
+}
+
+fn held_back() -> Failure {
+    Failure::new(Exit::Refused, "held back, since another table could not move to the new key")
+}
+
+struct Night<'a> {
+    functions: Vec<&'static Function>,
+    progress: &'a Progress,
+}
+
+impl Night<'_> {
+    fn write(&self, worker: &mut Worker<'_>, (work, outcome): Task<'_>) {
+        let (progress, mut written) = (self.progress.part(&outcome.table), Written::default());
+        let ended = match work.change.scope {
+            Scope::Record => worker.with(|hive| work.relabel(hive, &progress)),
+            _ => worker.callable(&self.functions).and_then(|callable| {
+                worker.with(|hive| work.run(hive, &callable, &progress, &mut written))
+            }),
+        };
+        self.report(outcome, written, ended);
+    }
+
+    /// Writes all of the tables, and only then swaps them. Returns whether it got that far.
+    fn rekey(&self, crew: &mut Crew<'_>, tasks: Vec<Task<'_>>, is_stuck: bool) -> bool {
+        let (works, outcomes): (Vec<_>, Vec<_>) = tasks.into_iter().unzip();
+        let lines =
+            Vec::from_iter(outcomes.iter().map(|outcome| self.progress.part(&outcome.table)));
+        let copies = Vec::from_iter(
+            works.iter().zip(&lines).map(|(work, line)| (*work, Copy::new(&work.job, line))),
+        );
+        let has_failed = AtomicBool::new(is_stuck);
+        self.progress.count(copies.len());
+        let staged = crew.each(copies.iter().collect(), |worker, (work, copy)| {
+            if has_failed.load(Ordering::Relaxed) {
+                return Err(held_back());
+            }
+            let staged = worker.callable(&self.functions).and_then(|callable| {
+                worker.with(|hive| {
+                    work.stage_whole(hive, copy, &callable)
+                        .inspect_err(|it| copy.after(hive.session, it))
+                })
+            });
+            has_failed.fetch_or(staged.is_err(), Ordering::Relaxed);
+            copy.progress.step("waiting for the others");
+            staged
+        });
+        let ready = copies
+            .iter()
+            .zip(&staged)
+            .filter_map(|((_, copy), it)| Some((copy, &it.as_ref().ok()?.1.staged)));
+        let committed = match has_failed.into_inner() {
+            true => Err(held_back()),
+            false => crew.first().with(|hive| stages::commit_all(hive, ready)),
+        };
+        let all = Vec::from_iter(copies.iter().zip(staged).zip(outcomes));
+        crew.each(all, |worker, (((work, copy), staged), outcome)| {
+            let mut written = Written::default();
+            let ended = staged.and_then(|(lock, ready)| {
+                worker.regardless(|hive| match &committed {
+                    Ok(()) => work.finish(hive, copy, lock, ready, &mut written).map(drop),
+                    // The journals may have been written, and the next run will know.
+                    Err(failure) if failure.exit == Exit::Connection => Ok(()),
+                    Err(_) => {
+                        copy.abandon(hive, lock);
+                        Ok(())
+                    }
+                })
+            });
+            self.report(outcome, written, ended.and(committed.clone()));
+        });
+        committed.is_ok()
+    }
+
+    fn report(&self, outcome: &mut Outcome, written: Written, ended: Result<()>) {
+        (outcome.rows, outcome.lost_values) = (written.rows, written.lost);
+        outcome.partitions.dropped.extend(written.emptied);
+        ended.unwrap_or_else(|failure| outcome.fail(failure));
+        self.progress.done(&format!("{}: {}", outcome.table, outcome.state));
+    }
+}
