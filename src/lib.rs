@@ -28,6 +28,7 @@ pub mod succession;
 #[cfg(test)]
 mod testing;
 pub mod token;
+pub mod traits;
 pub mod value;
 
 pub use error::{Error, ErrorKind, Result};

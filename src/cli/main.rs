@@ -4,6 +4,7 @@ mod cluster;
 mod failure;
 mod filter;
 mod installation;
+mod judge;
 mod text_file;
 
 use std::process::ExitCode;

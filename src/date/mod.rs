@@ -9,3 +9,4 @@ mod written;
 pub use day::DATE_TYPES;
 pub use round::Unit;
 pub use shift::{MOST_DAYS, Shifts};
+pub(crate) use written::Written;

@@ -16,6 +16,7 @@ mod publishing;
 mod reversal;
 mod revisions;
 mod spelling;
+mod traits;
 mod version;
 
 use crate::engine::{Bound, Function, Site};
@@ -34,6 +35,7 @@ fn families() -> impl Iterator<Item = &'static Family> {
     OF_VALUES.iter().chain(&[
         ("JSON", json::FUNCTIONS),
         ("Samples and views", publishing::FUNCTIONS),
+        ("Scanning", traits::FUNCTIONS),
         ("This build", version::FUNCTIONS),
     ])
 }

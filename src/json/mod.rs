@@ -6,6 +6,7 @@ mod found;
 mod guess;
 mod mask;
 mod names;
+mod parts;
 mod paths;
 mod prune;
 #[cfg(test)]
@@ -22,5 +23,8 @@ mod walk;
 
 pub use explode::{Exploder, column_names};
 pub use mask::{DocumentCodec, bind};
+pub use names::fold_case;
+pub use parts::{Part, for_each_part, is_document, spell_step};
+pub use paths::{Step, is_path, steps};
 pub use scanner::MAX_DEPTH;
 pub use unmatched::{Unmatched, Watch, member_rules, slips, unmatched_rules};

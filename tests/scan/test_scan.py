@@ -12,15 +12,17 @@ from collections.abc import Iterator
 import pytest
 
 from tests import lab
+from tests.lab.people import luhn
 from tests.table_job.cluster import FAILED, USAGE, environment, hivemask, said
 
-EXPOSED = 4
+from .blind import EXPOSED
+
 ROWS = 300
 
 # A column's definition, the kind that scan must give it, and what tells it.
 CUSTOMERS = [
-    ("id bigint", None, None),
-    ("xm string", "name", "name"),
+    ("id bigint", "key", "name"),
+    ("xm string", "name", "values"),
     ("c1 string COMMENT 'Date of birth'", "birthday", "comment"),
     ("c2 bigint", "phone", "values"),
     ("c3 string", "idcard", "values"),
@@ -37,18 +39,13 @@ CUSTOMERS = [
 ]
 
 
-def luhn(start: str) -> str:
-    doubled = [sum(divmod(int(d) * (2 - at % 2), 10)) for at, d in enumerate(reversed(start))]
-    return f"{start}{-sum(doubled) % 10}"
-
-
 def customer(row: int) -> tuple[object, ...]:
     dice = random.Random(row)
     phone = f"138{dice.randrange(10**8):08}"
     return (
         dice.randrange(10**10, 10**11),
         dice.choice(["张三丰", "叶问", "迪力热巴"]),
-        f"19{row % 90 + 10}-07-13",
+        f"20{row % 20:02}-07-13",
         None if row % 2 else phone,
         f"53050219{row % 90 + 10}0713{row:04}",
         luhn(f"622202{dice.randrange(10**9):09}"),
@@ -118,8 +115,9 @@ def test_every_planted_column_is_found_though_a_view_is_broken(shop: Shop) -> No
     assert (columns["phone_md5"]["rule"], columns["passwd"]["rule"]) == ("pseudonym", None)
 
     # The first 300 rows hold no leak: the sample was drawn from every partition.
-    assert [column["exposed"] for column in calls["columns"]] == [False, True, False]
-    assert (calls["rows"], calls["rules"]) == (ROWS, "seconds=keep,dt=keep")
+    assert [column["name"] for column in calls["columns"] if column["exposed"]] == ["parties[*].no"]
+    assert calls["rows"] == ROWS
+    assert calls["rules"] == "seconds=keep,parties[*].role=keep,dt=keep"
     assert "13800000002" not in done.stdout + done.stderr
 
 
@@ -134,12 +132,35 @@ def test_a_copy_made_from_the_suggested_rules_passes_the_check(shop: Shop) -> No
 
     done = shop.run("scan", shop.pub, "--check")
     assert f"{shop.pub}.customers: {ROWS} rows examined" in done.stdout
-    assert "phone_brand: made with md5_sensitive, an unkeyed hash" in done.stdout
-    assert "phone_md5:" not in done.stdout
-    assert "names cannot be told by their values" in done.stderr
+    assert "phone_brand: made with md5_sensitive, an unkeyed hash" in done.stderr
+    assert "phone_md5:" not in done.stderr
+    assert done.stderr.endswith("1 of the columns could not be judged\n")
 
 
 def test_the_check_audits_one_partition(shop: Shop) -> None:
     check = ["scan", f"{shop.raw}.calls", "--check", "--quick", "--partition"]
     assert f"{shop.raw}.calls.parties" in shop.run(*check, "dt=2", code=EXPOSED).stderr
     assert "nothing was checked" in shop.run(*check, "dt=9", code=USAGE).stderr
+
+
+def test_every_part_of_any_type_is_examined_or_said_not_to_be(shop: Shop) -> None:
+    table, phone = f"{shop.pub}_odd.t", "13428282152"
+    shop.sql.execute(
+        f"CREATE DATABASE {shop.pub}_odd",
+        f"CREATE TABLE {table} STORED AS ORC AS SELECT array(1L, 2L, 3L, 4L, 5L, 6L, {phone}L) a, "
+        f"map(1, array('x', '{phone}')) b, map('k', named_struct('s', '{phone}')) c, "
+        "CAST(121.4737 AS FLOAT) d, create_union(0, 1, 'x') e, array(1, 2) f",
+    )
+    done = shop.run("scan", table, "--check", "--json", code=EXPOSED)
+    (scanned,) = json.loads(done.stdout)["tables"]
+    assert {it["name"]: (it["values"], it["found"]) for it in scanned["columns"]} == {
+        "a[*]": (7, {"phone": 1}),
+        "b[key]": (1, {}),
+        "b[*][*]": (2, {"phone": 1}),
+        "c[key]": (1, {}),
+        "c[*].s": (1, {"phone": 1}),
+        "d": (1, {"coordinate": 1}),
+        "e": (0, {}),
+        "f[*]": (2, {}),
+    }
+    assert f"{table}.e: its type cannot be looked into" in done.stderr

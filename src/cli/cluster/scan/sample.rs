@@ -1,94 +1,97 @@
-//! Counts the kinds of values in a table's columns, in one query. Only counts leave the cluster.
+//! Counts the traits of a table's values, in one query. No value leaves the cluster.
 
-use std::collections::BTreeMap;
+use hivemask::rules::schema::{Field, Step};
+use hivemask::traits::{Content, Form, Traits};
 
-use hivemask::shape::Kind;
-
-use super::parts;
+use super::parts::{self, SEPARATOR};
 use crate::cluster::hive::{Column, HiveType, Session, Table, sql};
 use crate::failure::{Exit, Failure, Result};
+use crate::judge::{self, Counts, Part, Profile};
 
 /// What the query calls one sampled value.
 pub const VALUE: &str = "`cell`";
-/// Digits and separators, as `pseudonym_digits` gives, or an ID's token.
-const NUMBER: &str = "^([0-9 .()+-]+|[0-9]{9}([0-9]{3})?[0-9a-zA-Z]{6})$";
-/// MD5, SHA-1, SHA-256 or SM3 in hex. A pseudonym looks like the first.
-const DIGEST: &str = "^[0-9a-fA-F]{32}([0-9a-fA-F]{8}|[0-9a-fA-F]{32})?$";
+const ROWS: u32 = 10_000;
 
-#[derive(clap::Args)]
+#[derive(Clone, Copy, clap::Args)]
 #[command(next_help_heading = "Sample")]
 pub struct Sampling {
     /// How many rows of each table to examine
-    #[arg(long, value_name = "ROWS", default_value_t = 10_000)]
+    #[arg(long, value_name = "ROWS", default_value_t = ROWS)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..1 << 31))]
-    sample: u32,
+    pub sample: u32,
     /// Take the first rows that Hive finds, instead of drawing from the whole table
     #[arg(long)]
     quick: bool,
 }
 
-/// What the sample holds of a column, or of one part of a nested one. NULLs and blanks are not counted.
-#[derive(Default)]
-pub struct Tally {
-    pub values: u64,
-    pub digests: u64,
-    /// The values that are nothing but a number, and so can be of a kind by chance.
-    pub numbers: u64,
-    pub kinds_of_numbers: BTreeMap<Kind, u64>,
-    pub kinds_of_others: BTreeMap<Kind, u64>,
-}
-
-/// A tally for each of a column's parts, or `None` if SQL cannot look into its type.
-pub type Tallies = Option<Vec<Tally>>;
-
-impl Tally {
-    fn add(&mut self, kind: Option<&str>, shape: Option<&str>, count: u64) {
-        let kind = Kind::ALL.into_iter().find(|known| Some(known.name()) == kind);
-        let is_number = shape == Some("number") && kind != Some(Kind::Ip);
-        self.values += count;
-        self.digests += if shape == Some("digest") { count } else { 0 };
-        self.numbers += if is_number { count } else { 0 };
-        if let Some(kind) = kind {
-            let kinds =
-                if is_number { &mut self.kinds_of_numbers } else { &mut self.kinds_of_others };
-            *kinds.entry(kind).or_default() += count;
-        }
+impl Default for Sampling {
+    fn default() -> Self {
+        Self { sample: ROWS, quick: false }
     }
 }
 
-/// The number of rows examined, and each column's tallies. `classified` is the call of `pii_kind`
-/// on [`VALUE`].
+/// The number of rows examined, and each column with what was seen in it. `described` is the call
+/// of `pii_traits` on [`VALUE`].
 pub fn take(
     session: &mut Session,
     table: &Table,
     filter: &str,
-    sampling: &Sampling,
-    classified: &str,
-) -> Result<(u64, Vec<Tallies>)> {
-    let texts = |column: &Column| {
-        parts::texts(&sql::identifier(&column.name), &HiveType::read(&column.data_type))
-    };
-    let columns = Vec::from_iter(table.all_columns().map(texts));
+    sampling: Sampling,
+    described: &str,
+) -> Result<(u64, Vec<judge::Column>)> {
     // The first cell is in every row, and so counts them.
-    let mut cells = vec!["'row'"];
-    cells.extend(columns.iter().flatten().flatten().map(String::as_str));
-    let mut tallies = Vec::from_iter(cells.iter().map(|_| Tally::default()));
+    let (mut cells, mut counter) = (vec!["'1'".to_owned()], Profile::default());
+    let columns = table.all_columns().enumerate().map(|(at, it)| unexamined(at, it, &mut cells));
+    let mut columns = Vec::from_iter(columns);
+    let is_entry = |step: &Step| !matches!(step, Step::Field { .. });
+    let has_lists =
+        columns.iter().flat_map(|it| &it.parts).any(|it| it.place.steps.iter().any(is_entry));
+
     let source = format!("{}{filter}", table.name.sql());
-    for row in session.query(&query(&source, &cells, sampling, classified))?.rows {
-        let text = |at: usize| row.get(at)?.as_deref();
-        let tally = text(0).and_then(|place| tallies.get_mut(place.parse::<usize>().ok()?));
-        let (Some(tally), Some(Ok(count))) = (tally, text(3).map(str::parse)) else {
-            return Err(Failure::new(Exit::Failed, "cannot make sense of Hive's counts"));
-        };
-        tally.add(text(1), text(2), count);
+    let answer = session.query(&query(&source, &cells, has_lists, sampling, described))?;
+    let parts = columns.iter_mut().flat_map(|column| &mut column.parts);
+    let profiles = [&mut counter].into_iter().chain(parts.filter_map(|it| it.profile.as_mut()));
+    let mut profiles = Vec::from_iter(profiles);
+    for row in &answer.rows {
+        add(row, &mut profiles)
+            .ok_or_else(|| Failure::new(Exit::Failed, "cannot make sense of Hive's counts"))?;
     }
-    let mut tallies = tallies.into_iter();
-    let rows = tallies.next().unwrap_or_default().values;
-    let mut of_column = |parts: Vec<String>| tallies.by_ref().take(parts.len()).collect();
-    Ok((rows, columns.into_iter().map(|parts| parts.map(&mut of_column)).collect()))
+    Ok((counter.own.values(), columns))
 }
 
-fn query(source: &str, cells: &[&str], sampling: &Sampling, classified: &str) -> String {
+/// Adds to `cells` the SQL for each part that can be read.
+fn unexamined(index: usize, column: &Column, cells: &mut Vec<String>) -> judge::Column {
+    let of = HiveType::read(&column.data_type);
+    let field = Field { name: column.name.clone(), shape: of.shape() };
+    let parts = judge::parts(index, &field).into_iter().map(|(place, shape)| {
+        let steps = &place.steps[1..];
+        let data_type = of.at(steps).to_string();
+        let profile = (!data_type.contains('<')).then(|| {
+            cells.push(parts::text(&sql::identifier(&column.name), &of, steps));
+            Profile::default()
+        });
+        Part { place, shape, data_type, profile }
+    });
+    judge::Column { parts: parts.collect(), field, comment: column.comment.clone() }
+}
+
+fn add(row: &[Option<String>], profiles: &mut [&mut Profile]) -> Option<()> {
+    let text = |at: usize| row.get(at)?.as_deref();
+    let number = |at: usize| text(at)?.parse::<u64>().ok();
+    // A word that this release does not know must not pass for nothing.
+    let kind = text(2).map_or(Some(None), |kind| Content::named(kind).map(Some))?;
+    let traits = Traits { kind, form: Form::named(text(3)?)?, digits: text(4)?.parse().ok()? };
+    let counts = Counts { values: number(5)?, different: number(6)?, alone: number(7)? };
+    profiles.get_mut(number(0)? as usize)?.add(text(1), traits, counts)
+}
+
+fn query(
+    source: &str,
+    cells: &[String],
+    has_lists: bool,
+    sampling: Sampling,
+    described: &str,
+) -> String {
     let names = sql::list((0..cells.len()).map(|place| format!("c{place}")));
     let named = (0..).zip(cells).map(|(place, cell): (usize, _)| format!("{cell} AS c{place}"));
     let (named, rows) = (sql::list(named), sampling.sample);
@@ -97,13 +100,17 @@ fn query(source: &str, cells: &[&str], sampling: &Sampling, classified: &str) ->
         true => format!("SELECT {named} FROM {source} LIMIT {rows}"),
         false => format!("SELECT {named}, rand() AS draw FROM {source} ORDER BY draw LIMIT {rows}"),
     };
-    let (number, digest) = (sql::literal(NUMBER), sql::literal(DIGEST));
+    let (cell, separator) = (if has_lists { "cells" } else { VALUE }, sql::literal(SEPARATOR));
+    let entries = match has_lists {
+        true => format!(" LATERAL VIEW explode(split({cell}, {separator})) entries AS {VALUE}"),
+        false => String::new(),
+    };
+    let traits = "place, path, kind, form, digits";
     format!(
-        "SELECT place, kind, shape, count(*) FROM (\
-         SELECT place, {classified} AS kind, \
-         CASE WHEN {VALUE} RLIKE {digest} THEN 'digest' WHEN {VALUE} RLIKE {number} THEN 'number' \
-         ELSE 'other' END AS shape \
-         FROM ({sample}) sampled LATERAL VIEW posexplode(array({names})) cells AS place, {VALUE} \
-         WHERE trim({VALUE}) <> '') classified GROUP BY place, kind, shape"
+        "SELECT {traits}, sum(n), sum(IF(word IS NULL, n, 1)), sum(IF(word IS NULL OR n = 1, n, 0)) \
+         FROM (SELECT {traits}, word, count(*) AS n \
+         FROM (SELECT posexplode(array({names})) AS (place, {cell}) FROM ({sample}) sampled) placed\
+         {entries} LATERAL VIEW {described} traits AS path, kind, form, digits, word \
+         GROUP BY {traits}, word) counted GROUP BY {traits}"
     )
 }
