@@ -79,10 +79,11 @@ impl Policy {
             let Some(table) = sources.get(name.as_str()) else { continue };
             rows::check(self, table, |name| sources.get(name).copied(), faults);
             let chosen = Chosen::new(table, &listed.columns, &self.columns, faults);
+            let published = published.get(name.as_str()).copied();
             let (mut applied, mut declared) = (Vec::new(), Vec::new());
             for choice in chosen.all() {
                 let narrowed =
-                    keep::narrow(choice, &chosen, published.get(name.as_str()).copied(), faults);
+                    keep::narrow(choice, &chosen, published, self.form, faults);
                 applied.extend(narrowed.applied);
                 declared.extend(narrowed.declared);
             }

@@ -38,12 +38,13 @@ pub fn read_all(columns: Setting<'_>, key: Option<&str>) -> Vec<Entry> {
 /// To TOML, a path with no quotes around it is a table inside a table.
 fn read_under(path: &str, section: Setting<'_>, key: Option<&str>, entries: &mut Vec<Entry>) {
     for setting in section.section().0 {
-        let selector = format!("{path}{}", setting.key);
+        let dot = if path.is_empty() || setting.key.starts_with('[') { "" } else { "." };
+        let selector = format!("{path}{dot}{}", setting.key);
         if setting.is_section() {
-            read_under(&format!("{selector}."), setting, key, entries);
+            read_under(&selector, setting, key, entries);
             continue;
         }
-        let is_pattern = selector.replace("[*]", "").contains('*');
+        let is_pattern = !selector.starts_with('`') && selector.replace("[*]", "").contains('*');
         let read =
             setting.text().and_then(|text| setting.take(rule(&selector, text, key, is_pattern)));
         // The policy will be refused. This stand-in suits any column, and so adds no other fault.

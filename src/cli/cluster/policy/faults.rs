@@ -29,6 +29,11 @@ impl Faults {
         tried.map_err(|problem| self.add(line, problem)).ok()
     }
 
+    pub fn on_line(&self, line: usize) -> Option<&str> {
+        let (found, problem) = self.0.range((line, String::new())..).next()?;
+        (*found == line).then_some(problem)
+    }
+
     /// Fails if there are any.
     pub fn verdict(&self, file: &str) -> Result<()> {
         if self.0.is_empty() { Ok(()) } else { Err(self.failure(file)) }

@@ -6,6 +6,7 @@ use hivemask::rules::tree::Action;
 
 use super::columns::{Choice, Chosen};
 use super::faults::Faults;
+use super::read::Form;
 use crate::cluster::hive::{HiveType, Table};
 
 /// The choices that stand for one.
@@ -19,6 +20,7 @@ pub fn narrow(
     choice: &Choice,
     chosen: &Chosen<'_>,
     published: Option<&Table>,
+    form: Form,
     faults: &mut Faults,
 ) -> Narrowed {
     let whole = || vec![choice.clone()];
@@ -34,10 +36,10 @@ pub fn narrow(
     let inner = Vec::from_iter(siblings.filter(|other| other.is_inside(&choice.place)));
     let row = published.map(|table| row_with(table, &choice.place));
     let before = row.as_ref().and_then(|row| choice.place.steps.iter().try_fold(row, part));
-    let places = covered(&choice.place, now, before.unwrap_or(now), &inner);
+    let places = covered(&choice.place, now, before.unwrap_or(now), &inner, form);
     if places.is_empty() && inner.is_empty() {
         let problem =
-            format!("{name:?} has none of the parts that it was published with; give each a rule");
+            format!("{name:?} has no part that keep still covers; give its parts rules, or drop it");
         chosen.fault(faults, choice.line, problem);
     }
     let applied = Vec::from_iter(places.into_iter().map(|place| choice.at(place)));
@@ -51,15 +53,17 @@ fn row_with(table: &Table, place: &Place) -> HiveType {
     HiveType::Struct(columns.map(|it| (it.name.clone(), HiveType::read(&it.data_type))).collect())
 }
 
-fn covered(place: &Place, now: &HiveType, before: &HiveType, inner: &[&Choice]) -> Vec<Place> {
+fn covered(place: &Place, now: &HiveType, before: &HiveType, inner: &[&Choice], form: Form) -> Vec<Place> {
     if inner.iter().any(|other| other.place == *place) {
         return Vec::new();
     }
-    if !has_grown(now, before) && !inner.iter().any(|other| other.is_inside(place)) {
+    // A view would show a new field at once, so it names those that it has.
+    let may_leak = has_grown(now, before) || form != Form::Tables && has_fields(now);
+    if !may_leak && !inner.iter().any(|other| other.is_inside(place)) {
         return vec![place.clone()];
     }
     let inside = |(step, now): (Step, &HiveType)| {
-        Some(covered(&place.then(step.clone()), now, part(before, &step)?, inner))
+        Some(covered(&place.then(step.clone()), now, part(before, &step)?, inner, form))
     };
     parts(now).into_iter().filter_map(inside).flatten().collect()
 }

@@ -125,6 +125,11 @@ impl Policy {
         })
     }
 
+    /// Fails with the faults that show without the source.
+    pub fn check_alone(&self) -> Result<()> {
+        self.faults.verdict(&self.file)
+    }
+
     /// The tables to publish.
     pub fn tables(&self) -> impl Iterator<Item = &str> {
         self.listed.keys().map(String::as_str)

@@ -303,6 +303,8 @@ fn keep_covers_the_fields_that_were_published() {
         outcome(&[], "'s.m[*]' = 'sm3'")[0],
         "s.new=keep,s.a=keep,s.kids=keep,s.m[key]=keep,s.m[*]=sm3"
     );
+    let view = rules_on(&source, "as = 'views'\n[tables.t.columns]\ns = 'keep'");
+    assert_eq!(view, ["s.new=keep,s.a=keep,s.kids[*].x=keep,s.kids[*].y=keep,s.m=keep"]);
     let faults =
         check_on(&source, &[table("t: s string")], "[tables.t.columns]\ns = 'keep'\nu = '@s'");
     assert_eq!(Vec::from_iter(faults.err().unwrap().iter().map(|(line, _)| *line)), [2, 3]);
