@@ -7,6 +7,7 @@ mod check;
 mod columns;
 mod conflicts;
 mod document;
+mod draft;
 mod entry;
 mod faults;
 mod keep;
@@ -18,6 +19,7 @@ mod tests;
 mod trial;
 
 pub use check::{Checked, Found, TablePolicy};
+pub use draft::draft;
 pub use keyed::{fill as fill_key, place_of_key};
 pub use read::{Form, History, Policy};
 pub use rows::RowFilter;

@@ -11,6 +11,7 @@ use super::copy::MARK;
 use super::copy::partition::{self, Selection};
 use super::hive::{Connection, FunctionDatabases, Session, Table, TableName, sql};
 use super::output::print;
+use super::policy;
 use super::progress::Progress;
 use crate::failure::{Exit, Failure, Result};
 pub use keys::{MixedKey, mixed_keys};
@@ -28,6 +29,9 @@ pub struct Args {
     /// Print the suggested rules, ready for `copy --rules`
     #[arg(long, conflicts_with_all = ["json", "check"])]
     rules: bool,
+    /// Print the suggested rules as the draft of a policy, for `publish`
+    #[arg(long, conflicts_with_all = ["json", "check", "rules"])]
+    policy: bool,
     /// Exit with 4 if anything that is personal or unknown was kept, or if keys are mixed
     #[arg(long)]
     check: bool,
@@ -62,6 +66,10 @@ pub fn run(args: &Args) -> Result<()> {
     let (tables, failures) = scan_all(args)?;
     if args.json {
         print(show::json(&tables, &failures))?;
+    } else if args.policy {
+        let (Scope::Database(database) | Scope::Table(TableName { database, .. })) = &args.scope;
+        let suggested = Vec::from_iter(tables.iter().map(|it| (&it.table, &it.suggestions[..])));
+        print(policy::draft(database, &suggested)?)?;
     } else if args.rules {
         tables.iter().try_for_each(|table| print_rules(table, args))?;
     } else {
