@@ -45,6 +45,11 @@ pub fn replaceable(job: &Job, table: &Table, is_whole: bool) -> Result<()> {
         let advice = if is_whole { "" } else { " in a copy of the whole table" };
         return refuse(format!("{name} was not made by hivemask; --replace replaces it{advice}"));
     }
+    format(table)
+}
+
+pub fn format(table: &Table) -> Result<()> {
+    let name = &table.name;
     if record::get(table, "format").is_some_and(|format| format != record::FORMAT) {
         return refuse(format!("{name} was written by a later release of hivemask; upgrade"));
     }

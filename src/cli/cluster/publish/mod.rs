@@ -13,20 +13,24 @@ mod history;
 mod keys;
 mod ledger;
 mod night;
+mod outset;
+mod readers;
 mod request;
 mod source;
 mod summary;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod views;
 mod write;
 
 use std::path::PathBuf;
 
+use super::hive::Table;
 use super::output::print;
 use super::policy::{Form, Policy};
 use super::progress::Progress;
-use crate::failure::{Exit, Failure, Result};
+use crate::failure::Result;
 use crew::Crew;
 pub use request::{Options, Request};
 pub use summary::Summary;
@@ -56,6 +60,13 @@ pub fn publish(policy: &Policy, request: &Request, progress: &Progress) -> Resul
     let survey = crew.first().with(|hive| Survey::new(hive, policy, request, progress))?;
     match policy.form {
         Form::Tables => night::publish(&mut crew, &survey, request, progress),
-        Form::Views { .. } => Err(Failure::new(Exit::Usage, "views cannot be published yet")),
+        Form::Views { trust_readers } => {
+            views::publish(&mut crew, &survey, request, trust_readers, progress)
+        }
     }
+}
+
+/// Whether `publish` was the last to write the table or the view.
+pub fn is_published(table: &Table) -> bool {
+    ledger::Ledger::exists(table)
 }

@@ -1,6 +1,6 @@
 //! One run over a policy's tables: decides for all of them, and then writes what has changed.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use hivemask::engine::Function;
@@ -9,18 +9,19 @@ use hivemask::functions;
 use super::crew::{Crew, Worker};
 use super::decide::{self, Change, Facts, Scope, Wanted};
 use super::ledger::Ledger;
+use super::outset::{self, Outset, held_back};
 use super::request::Request;
+use super::source;
 use super::summary::{Outcome, State, Summary};
 use super::survey::Survey;
-use super::write::{self, Work, Written};
-use super::{keys, source};
+use super::write::{Work, Written};
+use crate::cluster::copy::record;
 use crate::cluster::copy::refusals::{self, refuse};
 use crate::cluster::copy::stages::{self, Copy};
-use crate::cluster::copy::{partition, record};
-use crate::cluster::hive::{Session, TableName};
+use crate::cluster::hive::Session;
 use crate::cluster::policy::History;
 use crate::cluster::progress::Progress;
-use crate::failure::{Exit, Failure, Result};
+use crate::failure::{Exit, Result};
 
 /// A table's work, and its line of the summary.
 type Task<'a> = (&'a Work<'a>, &'a mut Outcome);
@@ -32,22 +33,7 @@ pub fn publish(
     progress: &Progress,
 ) -> Result<Summary> {
     let options = &request.options;
-    let mut wanted = BTreeMap::new();
-    for table in survey.checked.tables.iter().filter(|it| !survey.failed.contains_key(&it.name)) {
-        let (source, target) =
-            (&survey.sources[&table.name], TableName::new(&survey.policy.target, &table.name));
-        wanted.insert(
-            &*table.name,
-            Wanted::new(source, &target, table, &survey.fingerprints, &survey.release)?,
-        );
-    }
-    let keys = wanted.iter().map(|(name, wanted)| (*name, wanted.keys())).collect();
-    let stale = keys::stale(survey.targets.values(), &keys, &survey.fingerprints);
-    let mut summary = survey.summary(options);
-    if let Err(refusal) = may_change_keys(survey, request, &wanted, &stale) {
-        summary.refusal = Some(if options.dry_run { refusal } else { return Err(refusal) });
-    }
-
+    let Outset { wanted, stale, mut summary } = Outset::new(survey, request)?;
     let mut works = BTreeMap::new();
     for outcome in &mut summary.tables {
         let Some((name, wanted)) = wanted.get_key_value(&*outcome.table) else { continue };
@@ -87,50 +73,10 @@ pub fn publish(
         let is_keyed = |(work, _): &mut Task<'_>| !work.wanted.keys().is_empty();
         others.extract_if(.., is_keyed).for_each(|(_, outcome)| outcome.fail(held_back()));
     }
-    for outcome in dropped {
-        let (job, progress) =
-            (request.job(survey.policy, &outcome.table), progress.part(&outcome.table));
-        crew.first()
-            .with(|hive| write::remove(hive, &job, &progress))
-            .unwrap_or_else(|it| outcome.fail(it));
-    }
+    outset::prune(crew, survey, request, dropped, progress);
     progress.count(others.len());
     crew.each(others, |worker, task| night.write(worker, task));
     Ok(summary)
-}
-
-/// After a key has changed nothing is published, unless all of the database follows.
-fn may_change_keys(
-    survey: &Survey<'_>,
-    request: &Request,
-    wanted: &BTreeMap<&str, Wanted<'_>>,
-    stale: &BTreeSet<&str>,
-) -> Result<()> {
-    let (options, target) = (&request.options, &survey.policy.target);
-    if !stale.is_empty() && (!options.rekey || options.only.is_some()) {
-        let change = stale
-            .iter()
-            .find_map(|it| refusals::changed_keys(&survey.targets[*it], wanted.get(it)?.keys()));
-        return refuse(format!(
-            "the key has changed{}, so new tokens would not join with those in {} of {target}; \
-             restore the key, or publish all with --rekey",
-            change.map(|[old, new]| format!(" from {old} to {new}")).unwrap_or_default(),
-            partition::named(&Vec::from_iter(stale)),
-        ));
-    }
-    let mut left = stale.clone();
-    left.retain(|name| survey.policy.tables().all(|listed| listed != *name));
-    for table in survey.departed().filter(|_| options.waivers.prune) {
-        left.remove(&*table.name.table);
-    }
-    if left.is_empty() {
-        return Ok(());
-    }
-    refuse(format!(
-        "{} of {target} would stay under the old key; list them in the policy, drop them, or copy \
-         them with --rekey first",
-        partition::named(&Vec::from_iter(left))
-    ))
 }
 
 fn look<'a>(
@@ -185,10 +131,6 @@ fn foretell(outcome: &mut Outcome, change: &Change) {
     outcome.partitions.unchanged = change.unchanged;
     outcome.partitions.history = change.history.len();
     outcome.partitions.dropped.clone_from(&change.drop);
-}
-
-fn held_back() -> Failure {
-    Failure::new(Exit::Refused, "held back, since another table could not move to the new key")
 }
 
 struct Night<'a> {

@@ -31,6 +31,8 @@ pub struct Summary {
 pub struct Outcome {
     pub table: String,
     pub state: State,
+    #[serde(skip)]
+    pub is_view: bool,
     /// How its definition differs from the published one.
     pub changes: Vec<String>,
     pub rows: u64,
@@ -78,6 +80,7 @@ impl Outcome {
         let some = |count: usize, unit| (count > 0).then(|| counted(count as u64, unit));
         let within = some(written.len(), "partition").map(|it| format!(" in {it}"));
         let rows = format!("{}{}", counted(self.rows, "row"), within.unwrap_or_default());
+        let rows = if self.is_view { "the view".into() } else { rows };
         let kept = some(unchanged + history, "partition").filter(|_| self.changes.is_empty());
         let cells = [
             Some(self.table.clone()),
@@ -117,9 +120,10 @@ impl Outcome {
         if self.state == State::Written
             && (!written.is_empty() || self.partitions.dropped.is_empty())
         {
+            let all = if self.is_view { "the view" } else { "all rows" };
             lines.push(format!(
                 "write {}",
-                if written.is_empty() { "all rows".into() } else { named(written) }
+                if written.is_empty() { all.into() } else { named(written) }
             ));
         }
         if *history > 0 && !self.changes.is_empty() {
