@@ -20,7 +20,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let mut rows = first_rows(&args.connection, &args.table, args.limit)?;
+    let mut rows = first_rows(&mut Session::open(&args.connection)?, &args.table, args.limit)?;
     let prefix = format!("{}.", args.table.table);
     for label in &mut rows.columns {
         *label = label.strip_prefix(&prefix).unwrap_or(label).to_owned();
@@ -28,8 +28,7 @@ pub fn run(args: &Args) -> Result<()> {
     print(grid(&rows))
 }
 
-pub fn first_rows(connection: &Connection, table: &TableName, limit: u32) -> Result<Rows> {
-    let mut session = Session::open(connection)?;
+pub fn first_rows(session: &mut Session, table: &TableName, limit: u32) -> Result<Rows> {
     session.prefer("hive.mapred.mode", "nonstrict")?;
     session.query(&format!("SELECT * FROM {} LIMIT {limit}", table.sql()))
 }

@@ -82,8 +82,7 @@ impl Policy {
             let published = published.get(name.as_str()).copied();
             let (mut applied, mut declared) = (Vec::new(), Vec::new());
             for choice in chosen.all() {
-                let narrowed =
-                    keep::narrow(choice, &chosen, published, self.form, faults);
+                let narrowed = keep::narrow(choice, &chosen, published, self.form, faults);
                 applied.extend(narrowed.applied);
                 declared.extend(narrowed.declared);
             }

@@ -38,8 +38,9 @@ pub fn narrow(
     let before = row.as_ref().and_then(|row| choice.place.steps.iter().try_fold(row, part));
     let places = covered(&choice.place, now, before.unwrap_or(now), &inner, form);
     if places.is_empty() && inner.is_empty() {
-        let problem =
-            format!("{name:?} has no part that keep still covers; give its parts rules, or drop it");
+        let problem = format!(
+            "{name:?} has no part that keep still covers; give its parts rules, or drop it"
+        );
         chosen.fault(faults, choice.line, problem);
     }
     let applied = Vec::from_iter(places.into_iter().map(|place| choice.at(place)));
@@ -53,7 +54,13 @@ fn row_with(table: &Table, place: &Place) -> HiveType {
     HiveType::Struct(columns.map(|it| (it.name.clone(), HiveType::read(&it.data_type))).collect())
 }
 
-fn covered(place: &Place, now: &HiveType, before: &HiveType, inner: &[&Choice], form: Form) -> Vec<Place> {
+fn covered(
+    place: &Place,
+    now: &HiveType,
+    before: &HiveType,
+    inner: &[&Choice],
+    form: Form,
+) -> Vec<Place> {
     if inner.iter().any(|other| other.place == *place) {
         return Vec::new();
     }

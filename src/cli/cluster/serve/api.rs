@@ -14,8 +14,15 @@ use serde::{Deserialize, Serialize};
 use super::gate::{self, Audit, reject};
 use super::service::{CopyRequest, Service};
 
+/// Only under a policy. It takes the same as a copy, but needs no table.
+const PUBLISH: &str = "/publish";
+
 pub fn routes(service: Arc<Service>) -> Router {
-    Router::new()
+    let mut routes = Router::new();
+    if service.offer.policy.is_some() {
+        routes = routes.route(PUBLISH, get(copy_table).post(copy_table));
+    }
+    routes
         .route("/", get("ok\n"))
         .route("/hive_data_sensitive", get(copy_table).post(copy_table))
         .route("/query_table", get(query_table).post(query_table))
@@ -68,20 +75,26 @@ async fn copy_table(State(service): State<Arc<Service>>, request: Request) -> Re
         let reason = "a browser cannot start a copy unless the service requires a token";
         return reject(StatusCode::FORBIDDEN, reason);
     }
-    let Some(Parameters { target: Some(target), source: Some(source), rules: Some(rules), waive }) =
-        Parameters::of(request).await
+    let (is_whole, has_policy) = (request.uri().path() == PUBLISH, service.offer.policy.is_some());
+    let is_complete = |it: &Parameters| {
+        is_whole || it.target.is_some() && (has_policy || it.source.is_some() && it.rules.is_some())
+    };
+    let Some(Parameters { target, source, rules, waive }) =
+        Parameters::of(request).await.filter(is_complete)
     else {
-        return reject(
-            StatusCode::BAD_REQUEST,
-            "give tableName, sourceDataTable and param, once each",
-        );
+        let wanted = if has_policy {
+            "tableName, once"
+        } else {
+            "tableName, sourceDataTable and param, once each"
+        };
+        return reject(StatusCode::BAD_REQUEST, format!("give {wanted}"));
     };
     let request = CopyRequest { source, target, rules, waive };
     let outcome = service.copy(&request).await;
     let audit = Audit {
-        source: Some(request.source),
-        target: Some(request.target),
-        rules: Some(request.rules),
+        source: request.source,
+        target: request.target,
+        rules: request.rules,
         waive: request.waive,
         rows: outcome.as_ref().ok().copied(),
         reason: outcome.as_ref().err().map(ToString::to_string),

@@ -4,7 +4,8 @@ mod access;
 mod api;
 mod connections;
 mod gate;
-mod policy;
+mod offer;
+mod publishing;
 mod service;
 mod slots;
 mod waiving;
@@ -21,7 +22,7 @@ use super::interrupt;
 use crate::failure::{Exit, Failure, Result};
 use access::Access;
 use connections::Connections;
-use policy::Policy;
+use offer::Offer;
 use service::Service;
 use slots::Slots;
 
@@ -37,7 +38,7 @@ pub struct Args {
     #[arg(value_parser = clap::value_parser!(u16).range(1..))]
     max_jobs: u16,
     #[command(flatten)]
-    policy: Policy,
+    offer: Offer,
     #[command(flatten)]
     access: access::Args,
     #[command(flatten)]
@@ -47,8 +48,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let Args { listen, port, max_jobs, policy, access, functions, connection } = args;
-    policy.check()?;
+    let Args { listen, port, max_jobs, offer, access, functions, connection } = args;
+    offer.check()?;
     let access = Access::new(access, listen)?;
     tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).init();
     match Session::open(&connection) {
@@ -57,15 +58,8 @@ pub fn run(args: Args) -> Result<()> {
         opened => drop(opened?),
     }
     let (copies, previews) = (Slots::new(max_jobs), Slots::new(max_jobs));
-    let service = Service {
-        access,
-        policy,
-        functions,
-        connection,
-        copies,
-        previews,
-        at_work: Arc::default(),
-    };
+    let service =
+        Service { access, offer, functions, connection, copies, previews, at_work: Arc::default() };
     let address = SocketAddr::new(listen, port);
     tokio::runtime::Runtime::new()
         .and_then(|runtime| runtime.block_on(serve(Arc::new(service), address)))

@@ -1,5 +1,7 @@
 //! What a caller may ask for.
 
+use std::path::PathBuf;
+
 use hivemask::functions::parse_rules;
 use hivemask::key;
 use hivemask::rules::tree::{self, Rule};
@@ -7,18 +9,22 @@ use hivemask::rules::tree::{self, Rule};
 use super::waiving::Waiving;
 use crate::cluster::copy::Options;
 use crate::cluster::hive::{TableName, sql};
+use crate::cluster::policy::Policy;
 use crate::failure::{Exit, Failure, Result};
 
 #[derive(clap::Args)]
-#[group(id = "policy")]
-pub struct Policy {
+pub struct Offer {
+    /// Let callers publish only what this policy says, and read only what it has published
+    #[arg(long, env = "HIVEMASK_POLICY", value_name = "FILE")]
+    #[arg(conflicts_with_all = ["source_db", "target_db", "limit"])]
+    pub policy: Option<PathBuf>,
     /// A database that copies may read; may be repeated. A caller can read all that is in it
-    #[arg(long, env = "HIVEMASK_SOURCE_DB", value_name = "NAME", required = true)]
-    #[arg(value_delimiter = ',', value_parser = sql::name)]
+    #[arg(long, env = "HIVEMASK_SOURCE_DB", value_name = "NAME")]
+    #[arg(value_delimiter = ',', value_parser = sql::name, required_unless_present = "policy")]
     source_db: Vec<String>,
     /// A database that copies may write and previews may read; may be repeated
-    #[arg(long, env = "HIVEMASK_TARGET_DB", value_name = "NAME", required = true)]
-    #[arg(value_delimiter = ',', value_parser = sql::name)]
+    #[arg(long, env = "HIVEMASK_TARGET_DB", value_name = "NAME")]
+    #[arg(value_delimiter = ',', value_parser = sql::name, required_unless_present = "policy")]
     target_db: Vec<String>,
     /// Replace targets that hivemask did not make, such as those of an earlier service
     #[arg(long, env = "HIVEMASK_REPLACE", value_parser = clap::builder::BoolishValueParser::new())]
@@ -31,8 +37,11 @@ pub struct Policy {
     waiving: Waiving,
 }
 
-impl Policy {
+impl Offer {
     pub fn check(&self) -> Result<()> {
+        if let Some(file) = &self.policy {
+            return Policy::read(file)?.check_alone();
+        }
         match self.source_db.iter().find(|name| self.target_db.contains(name)) {
             None => Ok(()),
             Some(both) => {
