@@ -17,7 +17,7 @@ FORMATTER_VERSION := 1.28.0
 FORMATTER := target/tools/google-java-format-$(FORMATTER_VERSION)-all-deps.jar
 FORMAT_JAVA := java -XX:TieredStopAtLevel=1 -jar $(FORMATTER)
 
-.PHONY: build demo beeline test test-hosts test-long bench lint format header docs clean FORCE
+.PHONY: build demo beeline test test-hosts test-long bench lint format header docs model clean FORCE
 .DELETE_ON_ERROR:
 
 build: $(TREE)/lib/hivemask.jar
@@ -63,6 +63,10 @@ header:
 docs: build
 	cp $(GENERATED)/functions.md docs/functions.md
 
+# Trains src/prose/model.bin again. docs/text.md says what CORPORA must hold.
+model: target/training/venv/ready
+	$(<D)/bin/python -m training $(CORPORA)
+
 clean:
 	rm -rf target dist java-shim/target
 
@@ -86,6 +90,13 @@ target/data/ip2region.xdb:
 $(VENV)/ready: requirements-dev.txt
 	$(PYTHON) -m venv $(VENV)
 	$(VENV)/bin/pip install --quiet --requirement $<
+	touch $@
+
+# LAC's setup needs `pkg_resources`, which the setuptools of an isolated build has dropped.
+target/training/venv/ready: training/requirements.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet 'setuptools<80' wheel
+	$(@D)/bin/pip install --quiet --no-compile --no-build-isolation --requirement $<
 	touch $@
 
 $(FORMATTER):

@@ -53,7 +53,7 @@ def _letters(words: dict[str, Entry], people: People) -> Iterable[str]:
 
 def _longer_words(words: dict[str, Entry]) -> Iterable[str]:
     for word, (tag, uses) in sorted(words.items(), key=lambda item: -item[1].uses):
-        is_proper = tag in (NAME, dictionary.FOREIGNER, "LOC")
+        is_proper = tag in (NAME, dictionary.FOREIGNER, dictionary.PERHAPS_NAME, "LOC")
         if len(word) == 2 or (len(word) > 2 and (uses > RARE or is_proper)):
             yield f"{word}\t{tag}\t{uses}"
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import importlib.metadata
 import re
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,8 +16,11 @@ from training.teacher import NAME
 
 HAN = "[\u4e00-\u9fff]"
 FOREIGNER = "FOREIGNER"
-# jieba has 谢谢 and 高峰 among its names.
-DOUBTED = {"nr", "nrt", "nrfg", "ns", "nz", ""}
+PERHAPS_NAME = "PERHAPS"
+# jieba has 谢谢 and 高峰 among its names, and 屈原 among its plain nouns.
+PROPER = {"nr", "nrt", "nrfg", "ns", "nz", ""}
+# Each such word is tagged alone, where a person would stand, and where a place would.
+FRAMES = [("", ""), ("对此，", "表示"), ("我们到", "去")]
 # The count of a word from vocabulary.txt that the dictionaries have as rarer.
 COMMON = 500
 SURNAMES = list(dict.fromkeys(SECTIONS["surname"]))
@@ -29,9 +33,9 @@ class Entry(NamedTuple):
 
 def read(work: Path) -> dict[str, Entry]:
     words = {word: Entry(tag, int(uses)) for word, uses, tag in _rows("jieba", "jieba/dict.txt")}
-    for word, uses in _rows("lac", "LAC/lac_model/conf/small_seg.dic"):
+    for word, count in _rows("lac", "LAC/lac_model/conf/small_seg.dic"):
         tag, known = words.get(word, Entry("", 0))
-        words[word] = Entry(tag, max(known, int(uses)))
+        words[word] = Entry(tag, max(known, int(count)))
     for _, word, *_ in _rows("lac", "LAC/lac_model/conf/word.dic", "\t"):
         tag, known = words.get(word, Entry("", 0))
         words[word] = Entry(tag, max(known, 32)) if len(word) > 1 else Entry(tag, known)
@@ -41,20 +45,22 @@ def read(work: Path) -> dict[str, Entry]:
         if re.fullmatch(HAN + "{1,4}", word) and word == "".join(map(simplified, word))
     }
 
-    doubted = [word for word, entry in words.items() if entry.tag in DOUBTED and len(word) > 1]
-    for word, parts in zip(doubted, teacher.tag(doubted, work)):
-        tag, uses = words.pop(word)
-        if len(parts) == 1:
-            is_place = parts[0][1] == NAME and tag == "ns" and word[-1] in "村镇乡县市区山河庄"
-            words[word] = Entry("LOC" if is_place else _person(word, parts[0][1]), uses)
-        elif uses > 20 and tag and all(kind != NAME for _, kind in parts):
-            words[word] = Entry("ns" if tag == "ns" else "x", uses)
+    proper = [word for word, (tag, _) in words.items() if tag in PROPER and len(word) > 1]
+    nouns = [
+        word for word, (tag, uses) in words.items() if tag == "n" and uses > 9 and len(word) > 1
+    ]
+    for doubted in (proper, nouns):
+        opinions = zip(*(_opinions(doubted, frame, work) for frame in FRAMES))
+        for word, given in zip(doubted, opinions):
+            entry = words.pop(word)
+            if verdict := _verdict(word, entry, given):
+                words[word] = Entry(verdict, entry.uses)
 
     lists = {"business_word": "", "role": "ROLE", "title": "TITLE", "double_surname": "SURNAME"}
     for section, listed in lists.items():
         for word in (word for word in SECTIONS[section] if len(word) <= 4):
             tag, uses = words.get(word, Entry("n", 0))
-            tag = listed or ("n" if tag in (NAME, FOREIGNER) else tag)
+            tag = listed or ("n" if tag in (NAME, FOREIGNER, PERHAPS_NAME) else tag)
             words[word] = Entry(tag, max(uses, COMMON))
     return words
 
@@ -76,9 +82,29 @@ def _opencc() -> Any:
     return importlib.import_module("opencc").OpenCC("t2s")
 
 
-def _person(word: str, tag: str) -> str:
-    is_chinese = has_surname(word) or word[:2] in SECTIONS["double_surname"]
-    return FOREIGNER if tag == NAME and not is_chinese else tag
+def _opinions(words: list[str], frame: tuple[str, str], work: Path) -> Iterator[str]:
+    """The teacher's tag for each word in this frame. It is empty if the word is split there."""
+    for word, sentence in zip(words, teacher.tag([word.join(frame) for word in words], work)):
+        yield next((tag for part, tag in sentence if part == word), "")
+
+
+def _verdict(word: str, entry: Entry, opinions: tuple[str, ...]) -> str | None:
+    """None leaves the word out."""
+    as_name = opinions.count(NAME) + entry.tag.startswith("nr")
+    as_place = opinions.count("LOC") + opinions.count("ORG") + 2 * (entry.tag == "ns")
+    others = [tag for tag in opinions if tag and tag != NAME]
+    if word.endswith((*SECTIONS["title"], "某")) and word[0] in SURNAMES:
+        return None
+    if as_name >= 3 and as_place < 2:
+        is_chinese = has_surname(word) or word[:2] in SECTIONS["double_surname"]
+        return NAME if is_chinese else FOREIGNER
+    if as_place >= 2 and as_place >= as_name:
+        return "ORG" if opinions[0] == "ORG" else "LOC"
+    if as_name >= 2:
+        return PERHAPS_NAME
+    if entry.tag == "n":
+        return entry.tag
+    return others[0] if others else "x" if entry.tag and entry.uses > 20 else None
 
 
 def _rows(package: str, path: str, separator: str = " ") -> list[list[str]]:

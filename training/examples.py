@@ -26,6 +26,7 @@ SLOTS = {
     "verb": ("v",),
     "adjective": ("a", "z", "i"),
     "adverb": ("d",),
+    "time": ("t",),
     "preposition": ("p", "c"),
     "place": ("LOC", "ns"),
     "proper": ("nz", "nw"),
@@ -33,12 +34,13 @@ SLOTS = {
 }
 # The slot that can stand in for a word with each of the teacher's tags.
 STAND_INS = {
-    "n": "noun",
-    "vn": "noun",
+    "n": "thing",
+    "vn": "thing",
     "v": "verb",
     "a": "adjective",
     "d": "adverb",
-    "LOC": "place",
+    "TIME": "time",
+    "LOC": "any_place",
     "ORG": "organization",
     "nz": "brand",
 }
@@ -66,7 +68,10 @@ class Examples:
         }
         clauses, predicates = zip(*self._clauses())
         self._slots.update(
-            name=people.chinese,
+            name=people.cued,
+            odd_name=people.odd,
+            coined=people.coined,
+            sounds=people.sounds,
             anyone=people.anyone,
             given=people.given,
             nickname=people.nickname,
@@ -105,7 +110,9 @@ class Examples:
     def _fill(self, slot: str) -> str:
         if slot in self._slots:
             return self._slots[slot]()
-        return re.sub(r"\{(\w+)\}", lambda inner: self._fill(inner[1]), random.choice(SECTIONS[slot]))
+        return re.sub(
+            r"\{(\w+)\}", lambda inner: self._fill(inner[1]), random.choice(SECTIONS[slot])
+        )
 
     def _clauses(self) -> Iterator[tuple[str, str]]:
         """The start of each sentence that names no one, and its part from the first verb on."""
@@ -125,7 +132,9 @@ def _by_our_rules(word: str, tag: str) -> Sentence:
         if word.endswith(title) and (len(title) > 1 or word[: -len(title)] in SURNAMES):
             return [*_by_our_rules(word[: -len(title)], tag), (title, "x")]
     parts = re.split(f"({HAN}+(?:·{HAN}+)*)", word)
-    return [(part, NAME if at % 2 and len(part) > 1 else "x") for at, part in enumerate(parts) if part]
+    return [
+        (part, NAME if at % 2 and len(part) > 1 else "x") for at, part in enumerate(parts) if part
+    ]
 
 
 def _run_together(lines: list[str]) -> Iterator[str]:

@@ -20,16 +20,22 @@ PLACES = {"address", "scene", "LOC", "LOC.NAM", "GPE.NAM"}
 # The parts of an address, in a corpus that has one to a record.
 STREETS = {"road", "subroad", "subRoad"}
 NUMBERS = {"roadno", "subroadno", "subRoadno", "houseno", "cellno", "floorno", "roomno"}
-# Such an address is put into each of these in turn. Half have no cue.
+# Such an address is put into each of these made-up sentences in turn. Half have no cue.
 FRAMES = [
     ("收货地址：", "，电话稍后提供。"),
     ("客户反映", "的快递一直没有到。"),
     ("请明天寄到", "谢谢"),
     ("昨晚", "发生漏水，物业已经处理。"),
 ]
+# Each of a file's names is also put into each of these.
+CUES = [
+    ("客户", "反馈说空调不制冷"),
+    ("包裹已退回，收件人", "，请核实"),
+    ("姓名：", "，部门：财务部"),
+    ("昨天", "先生到店里看过样品"),
+]
 # The street and the numbers of an address that is labelled as a whole.
 DOOR = re.compile(r"..(路|街|道|巷|弄|胡同|村|小区).*\d(?=[号弄栋幢室楼层](?!线))")
-CUE_BEFORE = re.compile(r"(客户|收件人|姓名)[:： ]?$")
 IN_HAN = re.compile("[\u4e00-\u9fff·•]{2,}")
 
 Masker = Callable[[Sequence[str]], list[str]]
@@ -45,14 +51,15 @@ def with_jieba(texts: Sequence[str]) -> list[str]:
     """Masks the words that it tags as names, as `mask_name` would."""
     cut = importlib.import_module("jieba.posseg").cut
     return [
-        "".join(word[0].ljust(len(word), "*") if tag[:2] == "nr" else word for word, tag in cut(text))
+        "".join(
+            word[0].ljust(len(word), "*") if tag[:2] == "nr" else word for word, tag in cut(text)
+        )
         for text in texts
     ]
 
 
 def outcomes(records: Sequence[Labelled], masker: Masker) -> Iterator[tuple[str, bool]]:
     """Whether each name, each address and each other character was hidden."""
-    records = [_framed(record, frame) for record, frame in zip(records, itertools.cycle(FRAMES))]
     for (text, spans), masked in zip(records, masker([record.text for record in records])):
         if len(masked) != len(text):
             raise ValueError("the masked text does not line up with its source")
@@ -65,8 +72,6 @@ def outcomes(records: Sequence[Labelled], masker: Masker) -> Iterator[tuple[str,
                 yield "names in any script", is_hidden
                 if IN_HAN.fullmatch(written):
                     yield "names", is_hidden
-                    if CUE_BEFORE.search(text[: span.start]) or text.startswith("先生", span.stop):
-                        yield "names with a cue", is_hidden
             elif label in PLACES and (door := DOOR.search(written)):
                 yield "addresses", starred.issuperset(span[door.start() : door.end()])
 
@@ -74,23 +79,38 @@ def outcomes(records: Sequence[Labelled], masker: Masker) -> Iterator[tuple[str,
         if labels & STREETS and labels & NUMBERS:
             parts = (span for label, span in spans if label in STREETS | NUMBERS)
             yield "addresses", all(map(starred.issuperset, parts))
-        # The character that a mask keeps counts as harmed too, since `redact_text` takes it.
-        touched = hidden | {at - 1 for at in hidden}
         inside = {at for label, span in spans if label in NAMES | PLACES for at in span}
-        if not labels & (STREETS | NUMBERS):
-            yield from (("other characters", at in touched) for at in {*range(len(text))} - inside)
+        yield from (("other characters", at in hidden) for at in {*range(len(text))} - inside)
+
+
+def with_cues(records: Sequence[Labelled], masker: Masker) -> Iterator[tuple[str, bool]]:
+    names = {
+        text[span.start : span.stop]
+        for text, spans in records
+        for label, span in spans
+        if label in NAMES
+    }
+    cued = [
+        _framed(Labelled(name, [("name", range(len(name)))]), cue)
+        for name in sorted(filter(IN_HAN.fullmatch, names))
+        for cue in CUES
+    ]
+    return (("names at a cue", hid) for what, hid in outcomes(cued, masker) if what == "names")
 
 
 def _framed(record: Labelled, frame: tuple[str, str]) -> Labelled:
-    if not any(label in STREETS | NUMBERS for label, _ in record.spans):
-        return record
     shift = len(frame[0])
     spans = [(label, range(span.start + shift, span.stop + shift)) for label, span in record.spans]
     return Labelled(record.text.join(frame), spans)
 
 
 def report(path: Path, masker: Masker) -> str:
-    counts = Counter(outcomes(labelled.read(path), masker))
+    records = labelled.read(path)
+    if any(label in STREETS for record in records for label, _ in record.spans):
+        records = list(map(_framed, records, itertools.cycle(FRAMES)))
+        counts = Counter(each for each in outcomes(records, masker) if each[0] == "addresses")
+    else:
+        counts = Counter([*outcomes(records, masker), *with_cues(records, masker)])
     totals = {what: counts[what, True] + counts[what, False] for what, _ in sorted(counts)}
     shares = (f"{counts[what, True] / all_:.2%} of {all_} {what}" for what, all_ in totals.items())
     return f"{path.name}: hid {', '.join(shares)}"

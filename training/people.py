@@ -7,9 +7,9 @@ import math
 import random
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
-from training.dictionary import FOREIGNER, HAN, SURNAMES, Entry, has_surname
+from training.dictionary import FOREIGNER, HAN, PERHAPS_NAME, SURNAMES, Entry, has_surname
 from training.grammar import SECTIONS
 from training.teacher import NAME
 
@@ -42,8 +42,14 @@ class People:
         self._foreign = [name for name in known if _is_spelled_with(name, sounds)]
         foreign = set(self._foreign)
         self._chinese = [name for name in known if has_surname(name) and name not in foreign]
-        self._others = [name for name in known if not has_surname(name) and name not in foreign]
-        self._surname = Urn({name: 1 / (place + 6) for place, name in enumerate(SURNAMES)})
+        self._listed = Urn(
+            {
+                word: uses**0.5 / (3 if tag == PERHAPS_NAME else 1)
+                for word, (tag, uses) in words.items()
+                if tag in (NAME, FOREIGNER, PERHAPS_NAME)
+            }
+        )
+        self._surname = Urn({name: (at + 10) ** -1.6 for at, name in enumerate(SURNAMES)})
         given = Counter(letter for name in self._chinese for letter in name[1:])
         today = sum(given.values()) // (2 * len(SECTIONS["given_letter"]))
         given.update(dict.fromkeys(SECTIONS["given_letter"], today))
@@ -57,7 +63,9 @@ class People:
     def leanings(self, letter: str) -> list[int]:
         """As a surname, in a given name and in a foreign one."""
         usual = self._in_text.shares.get(letter, 0) + 2e-6
-        shares = (urn.shares.get(letter) for urn in (self._surname, self._given_letter, self._sound))
+        shares = (
+            urn.shares.get(letter) for urn in (self._surname, self._given_letter, self._sound)
+        )
         levels = [
             min(max(round(4 + math.log(share / usual, 2.5)), 1), 7) if share else 0
             for share in shares
@@ -66,9 +74,13 @@ class People:
             levels[1] = max(levels[1], 4)
         return levels
 
+    def coined(self) -> str:
+        """Like the abbreviations and new words that no dictionary has, and that name no one."""
+        return "".join(self._in_text() for _ in range(random.choice([1, 2, 2, 2, 3])))
+
     def given(self) -> str:
         letter = self._given_letter
-        makers = {
+        makers: dict[Callable[[], str], int] = {
             letter: 24,
             lambda: letter() + letter(): 40,
             lambda: random.choice(self._chinese)[1:]: 22,
@@ -86,6 +98,20 @@ class People:
         surname = random.choice(SECTIONS["double_surname"]) if chance > 0.98 else self._surname()
         return marked(surname + self.given())
 
+    def cued(self) -> str:
+        """Where the context leaves no doubt, rare surnames and other names must be learnt too."""
+        chance = random.random()
+        if chance < 0.1:
+            return marked(random.choice(SURNAMES) + self.given())
+        if chance < 0.11:
+            return marked(random.choice(SECTIONS["stand_in_name"]))
+        return self.anyone() if chance < 0.36 else self.chinese()
+
+    def odd(self) -> str:
+        """What only a label can show to be a name."""
+        letters = [self._any_letter() for _ in range(random.choice([1, 2, 2, 3]))]
+        return marked(random.choice([self._surname, self._any_letter])() + "".join(letters))
+
     def spaced(self) -> str:
         """Forms pad a name of two characters to the width of three."""
         return f"⟪{self._surname()} {self._given_letter()}⟧"
@@ -97,20 +123,26 @@ class People:
 
     def anyone(self) -> str:
         chance = random.random()
-        if chance < 0.62:
+        if chance < 0.55:
             return self.chinese()
-        if chance < 0.67:
-            return marked(random.choice(self._others))
-        parts = random.choices([1, 2, 3], [70, 27, 3])[0]
-        return f"⟪{'·'.join(self._foreign_part() for _ in range(parts))}⟧"
+        if chance < 0.72:
+            return marked(self._listed())
+        if chance < 0.76:
+            parts = [SECTIONS[f"japanese_{part}"] for part in ("surname", "start", "end")]
+            return f"⟪{''.join(map(random.choice, parts))}⟧"
+        count = random.choices([1, 2, 3], [65, 31, 4])[0]
+        regnal = random.choice("一二三四五六八") + "世" if chance > 0.992 else ""
+        return f"⟪{'·'.join(self.sounds() for _ in range(count))}{regnal}⟧"
 
-    def _foreign_part(self) -> str:
+    def sounds(self) -> str:
+        """One part of a foreign name, unmarked."""
         name = random.choice(self._foreign)
-        if random.random() < 0.35:
+        if random.random() < 0.5:
             return name
         made = name[0]
         for _ in range(random.choice([1, 2, 2, 2, 3, 3, 3, 4, 5])):
-            made += random.choice(self._next_sounds.get(made[-1]) or name)
+            usual = random.choice(self._next_sounds.get(made[-1]) or name)
+            made += self._given_letter() if len(made) > 1 and random.random() < 0.05 else usual
         return made
 
 

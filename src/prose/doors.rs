@@ -10,45 +10,12 @@ const LONGEST_NUMBER: usize = 12;
 const DIGITS_IN_A_GROUP: usize = 5;
 const DIGITS_IN_ALL: usize = 9;
 
-/// What a number counts, longest first, with how strongly that speaks of an address.
-const COUNTED: [(&str, u8); 30] = [
-    ("号楼", 2),
-    ("号院", 2),
-    ("单元", 2),
-    ("号房", 1),
-    ("号铺", 1),
-    ("号门", 0),
-    ("号", 1),
-    ("弄", 2),
-    ("栋", 2),
-    ("幢", 2),
-    ("室", 1),
-    ("楼", 1),
-    ("层", 1),
-    ("座", 1),
-    ("组", 1),
-    ("巷", 1),
-    ("#", 1),
-    ("社", 0),
-    ("队", 0),
-    ("排", 0),
-    ("门", 0),
-    ("房", 0),
-    ("户", 0),
-    ("梯", 0),
-    ("铺", 0),
-    ("档", 0),
-    ("院", 0),
-    ("期", 0),
-    ("区", 0),
-    ("段", 0),
-];
 /// After 号, these make it a line's, an exit's, a player's or a document's.
 const NOT_DOORS: [&str; 12] =
     ["线", "口", "出口", "地铁", "文件", "公告", "球", "选手", "台风", "电池", "车", "航站"];
 /// After a bare number, these make it an amount or a time.
 const MEASURES: &str =
-    "年月日时点分秒天周岁元块万亿千百米公里平个人名位家次件条张台辆只路站折度多余倍%.:";
+    "年月日时点分秒天周岁元块万亿千百米公里平个人名位家次件条张台辆只路站折度多余倍%";
 
 #[derive(Clone, Copy)]
 pub struct Passage<'a> {
@@ -58,9 +25,12 @@ pub struct Passage<'a> {
 
 pub struct Door {
     pub end: usize,
-    /// One bit, which differs with what the number counts. None for a bare number.
-    pub kind: u32,
+    /// The last letter of the word for what the number counts, if there is one.
+    pub counts: Option<char>,
+    /// How strongly it speaks of an address.
     pub strength: u8,
+    /// Whether it is written as few other numbers are: `3-2-501`, `B12`, `1203`.
+    pub is_like_room: bool,
 }
 
 impl Passage<'_> {
@@ -89,36 +59,47 @@ impl Passage<'_> {
     }
 
     pub fn door(self, start: usize) -> Option<Door> {
-        let end = self.number(start)?;
-        let has_digits = (start..end).any(|at| self.letter(at) == DIGITS);
-        let at = end + usize::from(has_digits && self.letter(end) == ' ');
-        let Some(index) = COUNTED.iter().position(|(word, _)| self.has(word, at)) else {
-            let goes_on = self.letter(at) == DIGITS || self.letter(at + 1) == DIGITS;
-            let is_amount = match self.letter(at) {
-                '.' | ':' | DIGITS => goes_on,
-                letter => at == end && MEASURES.contains(letter),
-            };
-            return (has_digits && !is_amount).then_some(Door { end, kind: 0, strength: 0 });
+        let (end, digits) = self.number(start)?;
+        let at = end + usize::from(digits > 0 && self.letter(end) == ' ');
+        let (length, strength) = match [self.letter(at), self.letter(at + 1)] {
+            ['号', _] if self.is_no_door(at + 1) => return None,
+            ['号', '楼' | '院'] | ['单', '元'] => (2, 2),
+            ['号', '房' | '铺' | '门'] => (2, 1),
+            // 一栋 and 一座 are as often "a building".
+            ['栋' | '幢' | '座' | '层' | '组' | '室', _] if self.is_article(start..at) => {
+                (1, 0)
+            }
+            ['弄' | '栋' | '幢', _] => (1, 2),
+            ['号' | '室' | '楼' | '层' | '座' | '组' | '巷' | '#', _] => (1, 1),
+            [
+                '社' | '队' | '排' | '门' | '房' | '户' | '梯' | '铺' | '档' | '院' | '期' | '区',
+                _,
+            ] => (1, 0),
+            ['段', _] => (1, 0),
+            // A part of a longer number, which may have been masked.
+            ['.' | ':' | '-', DIGITS | '*'] | [DIGITS | '*', _] => return None,
+            [next, _] if digits == 0 || (at == end && MEASURES.contains(next)) => return None,
+            _ => {
+                let is_date = self.typed(start..start + 1).len() == 4 && digits > 5;
+                let is_like_room = end > start + 1 || (3..=4).contains(&digits);
+                return (!is_date).then_some(Door { end, counts: None, strength: 0, is_like_room });
+            }
         };
-        let (word, strength) = COUNTED[index];
-        let end = at + word.chars().count();
-        if word == "号" && NOT_DOORS.iter().any(|word| self.has(word, end)) && self.ends_word(end)
-        {
-            return None;
-        }
-        // 一栋 and 一座 are as often "a building".
-        let is_article = !has_digits && at == start + 1 && "一两".contains(self.letter(start));
-        let is_article = is_article && matches!(word, "栋" | "幢" | "座" | "层" | "组" | "室");
-        Some(Door { end, kind: 1 << index, strength: if is_article { 0 } else { strength } })
+        let counts = Some(self.letter(at + length - 1));
+        Some(Door { end: at + length, counts, strength, is_like_room: false })
     }
 
-    /// Whether what starts here is a word of its own, unlike the 车 of `8号车间`.
-    fn ends_word(self, at: usize) -> bool {
-        !["车间", "车库", "口腔"].iter().any(|word| self.has(word, at))
+    fn is_no_door(self, at: usize) -> bool {
+        let has = |word: &&str| self.has(word, at);
+        NOT_DOORS.iter().any(has) && !["车间", "车库", "口腔"].iter().any(has)
     }
 
-    /// The end of the number that starts here.
-    fn number(self, start: usize) -> Option<usize> {
+    fn is_article(self, number: Range<usize>) -> bool {
+        number.len() == 1 && matches!(self.letter(number.start), '一' | '两')
+    }
+
+    /// The end of the number that starts here, and how many digits it has.
+    fn number(self, start: usize) -> Option<(usize, usize)> {
         let (mut at, mut digits) = (start, 0);
         while starts_number(self.letter(at)) || (at > start && self.joins_numbers(at)) {
             let length = || self.typed(at..at + 1).chars().take(DIGITS_IN_ALL).count();
@@ -137,7 +118,7 @@ impl Passage<'_> {
             }
             at += 1;
         }
-        (at > start).then_some(at)
+        (at > start).then_some((at, digits))
     }
 
     fn joins_numbers(self, at: usize) -> bool {

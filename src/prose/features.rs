@@ -24,11 +24,25 @@ pub fn windows(units: &[Unit]) -> impl Iterator<Item = &Window> {
 #[inline(always)]
 pub fn choices(window: &Window) -> &'static [Tag] {
     let [_, _, _, left, unit, right, ..] = window;
-    match unit.letter {
-        _ if unit.is_han => &Tag::ALL,
-        DOT | ' ' if left.is_han && right.is_han => &[Tag::Outside, Tag::Middle],
-        _ => &[Tag::Outside],
+    if unit.is_han & !is_plain(window) {
+        &Tag::ALL
+    } else if matches!(unit.letter, DOT | ' ') && left.is_han && right.is_han {
+        &[Tag::Outside, Tag::Middle]
+    } else {
+        &[Tag::Outside]
     }
+}
+
+/// A character of a title, or one that names seldom have, in a common word with no likely surname
+/// just before it. Much of any text is so, and need not be scored.
+#[inline(always)]
+fn is_plain([_, _, far_left, left, unit, ..]: &Window) -> bool {
+    const COMMON: u8 = 8;
+    const SELDOM: u8 = 3;
+    let is_in_word = (unit.before + unit.after > 0) & (unit.entry.rank() >= COMMON);
+    let is_seldom = unit.surname.max(unit.given).max(unit.foreign) <= SELDOM;
+    let is_free = left.surname.max(far_left.surname) <= SELDOM + 2;
+    unit.entry.is(Class::Title) | (is_in_word & is_seldom & is_free & !unit.entry.may_be_name())
 }
 
 #[inline(always)]
@@ -37,58 +51,52 @@ pub fn rows(window: &Window) -> [usize; FEATURES] {
     let previous = &window[MARGIN - 1 - usize::from(unit.before & 3)];
     let next = &window[MARGIN + 1 + usize::from(unit.after & 3)];
     // The word before any marks, as in `姓名：` and `"name":"`.
-    let lead = window[..MARGIN].iter().rfind(|unit| !unit.entry.is(Class::Mark));
-    let lead = lead.map_or(0, |lead| lead.word);
-    let cuts = [left, unit, right, far_right].map(|unit| u8::from(unit.before == 0));
-    let cuts = cuts[0] | cuts[1] << 1 | cuts[2] << 2 | cuts[3] << 3;
-    let run = unit.run_before.min(4) << 4 | unit.run_after.min(4);
-    let (starts, ends) = (unit.before.min(2), unit.after.min(2));
-    let pair = |unit: &Unit| [unit.pair.class(), unit.pair.rank() / 3];
-    let ([left_class, left_rank], [right_class, right_rank]) = (pair(left), pair(unit));
+    let lead = || window[..MARGIN].iter().rfind(|unit| !unit.entry.is(Class::Mark));
+    let lead = if left.is_han { 0 } else { lead().map_or(1, |lead| lead.word) };
+    let edges = |unit: &Unit| unit.part & 3;
+    let cuts = edges(left) << 2 | edges(right);
+    let run = unit.run_before << 4 | unit.run_after;
 
     let features = [
-        with(far_left.letter, 0u8),
-        with(left.letter, starts),
-        with(unit.letter, part(unit) & 3),
-        with(right.letter, ends),
-        with(far_right.letter, 0u8),
-        with(left.letter, unit.letter),
-        with(unit.letter, right.letter),
+        with(left.letter, edges(unit)),
+        with(unit.letter, edges(unit)),
+        with(right.letter, edges(unit)),
+        u32::from(left.letter) << 16 ^ u32::from(unit.letter),
+        u32::from(unit.letter) << 16 ^ u32::from(right.letter),
         with(unit.word, unit.before),
-        with(previous.word, starts),
-        with(next.word, ends),
-        with(if left.is_han { 0 } else { lead }, unit.run_after.min(3)),
-        small([part(unit), unit.before + unit.after, unit.entry.rank() / 2]),
-        small([part(left), part(unit), part(right)]),
-        small([left_class, left_rank, right_class, right_rank]),
-        small([unit.surname, right.given, far_right.given, cuts >> 1]),
+        with(previous.word, unit.before),
+        with(next.word, unit.after),
+        with(lead, if left.is_han { 0 } else { unit.run_after }),
+        small([unit.part, unit.before + unit.after, unit.entry.rank() / 2]),
+        small([left.part, unit.part, right.part]),
+        u32::from(left.pair.0 / 4) << 8 | u32::from(unit.pair.0 / 4),
+        small([unit.surname, right.given, far_right.given, edges(unit) << 2 | edges(right)]),
         small([left.surname, unit.given, right.given, cuts]),
-        small([far_left.surname, left.given, unit.given, cuts & 7]),
-        small([left.foreign, unit.foreign, right.foreign, cuts >> 1 & 3]),
-        small([previous.entry.class(), previous.before.min(1), unit.surname, starts]),
-        small([next.entry.class(), next.after.min(1), unit.given, ends]),
-        small([run, unit.surname, part(unit) & 3]),
-        small([part(far_left), part(left), left.surname]),
-        small([part(right), part(far_right), unit.surname / 2]),
+        small([far_left.surname, left.given, unit.given, edges(left) << 2 | edges(unit)]),
+        small([left.foreign, unit.foreign, right.foreign, edges(unit)]),
+        with(
+            small([far_left, left, right, far_right].map(|unit| unit.foreign / 2)),
+            unit.foreign / 2,
+        ),
+        with(far_left.letter, 0),
+        with(far_right.letter, 0),
+        small([previous.part, unit.surname, unit.before]),
+        small([next.part, unit.given, unit.after]),
+        small([run, unit.surname, edges(unit)]),
+        small([right.part, far_right.part, unit.surname / 2]),
     ];
     array::from_fn(|index| {
-        let keyed = features[index] ^ (index as u64) << 58;
-        (keyed.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - ROWS.ilog2())) as usize
+        let keyed = features[index].wrapping_add((index as u32).wrapping_mul(0x3C6E_F372));
+        (keyed.wrapping_mul(0x9E37_79B1) >> (32 - ROWS.ilog2())) as usize
     })
 }
 
-/// Its word's class, and whether it starts and ends that word.
 #[inline(always)]
-fn part(unit: &Unit) -> u8 {
-    unit.entry.class() << 2 | u8::from(unit.before == 0) << 1 | u8::from(unit.after == 0)
+fn with(large: impl Into<u32>, small: u8) -> u32 {
+    large.into().wrapping_mul(8) + u32::from(small)
 }
 
 #[inline(always)]
-fn with(first: impl Into<u64>, second: impl Into<u64>) -> u64 {
-    first.into() | second.into() << 32
-}
-
-#[inline(always)]
-fn small<const N: usize>(values: [u8; N]) -> u64 {
-    values.iter().fold(0, |all, &value| all << 8 | u64::from(value))
+fn small<const N: usize>(values: [u8; N]) -> u32 {
+    values.iter().fold(0, |all, &value| all << 8 | u32::from(value))
 }

@@ -38,12 +38,14 @@ pub enum Class {
     Person,
     /// A name that starts with no Chinese surname.
     Foreigner,
+    /// A name in some sentences, and a word or a place in others.
+    Perhaps,
+    /// A surname of two characters.
+    Surname,
     /// Often stands before a name, as 客户 and 记者 do.
     Role,
     /// Often stands after one, as 先生 does.
     Title,
-    /// A surname of two characters.
-    Surname,
     Other,
 }
 
@@ -65,6 +67,10 @@ impl Entry {
 
     pub fn is(self, class: Class) -> bool {
         self.class() == class as u8
+    }
+
+    pub fn may_be_name(self) -> bool {
+        (Class::Proper as u8..=Class::Surname as u8).contains(&self.class())
     }
 
     pub fn rank(self) -> u8 {

@@ -7,6 +7,7 @@
 mod addresses;
 mod doors;
 mod features;
+mod lead;
 mod lexicon;
 mod names;
 mod reader;

@@ -1,5 +1,6 @@
 //! Tags the names in a passage: the best path through the model's scores, and then their repeats.
 
+use std::array;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -11,55 +12,70 @@ use super::units::{MARGIN, Unit};
 pub type Weights = [[i8; TAGS]; ROWS];
 
 /// Added to each tag's score, since a name that is missed costs more than a word that is hidden.
-const EAGERNESS: [i16; TAGS] = [0, ONE, 0, ONE / 2, 0, ONE / 2, 0, 0];
+const EAGERNESS: [i16; TAGS] = [0, ONE, 0, ONE / 4, ONE / 2, ONE * 11 / 4, -ONE / 4, 0];
 const IMPOSSIBLE: i32 = i32::MIN / 2;
 /// In units. A longer name is not looked for again.
 const LONGEST_REPEAT: usize = 16;
+/// Before a stretch, only "outside" is possible.
+const START: Paths = {
+    let mut paths = [IMPOSSIBLE; TAGS];
+    paths[Tag::Outside as usize] = 0;
+    paths
+};
+
+/// For each tag, the score of the best path that ends with it.
+type Paths = [i32; TAGS];
 
 #[derive(Clone, Default)]
 pub struct Names {
-    /// For each unit and tag, the score of the best path that ends so.
-    paths: Vec<[i32; TAGS]>,
+    /// For each unit of the stretch at hand.
+    paths: Vec<Paths>,
     /// The names of the passage, by their first two letters.
     seen: FxHashMap<[char; 2], Range<usize>>,
 }
 
 impl Names {
+    /// Units that can only be outside a name cut the passage into stretches, each tagged alone.
     pub fn tag(&mut self, weights: &Weights, units: &mut [Unit]) {
-        self.score(weights, units);
-        let mut allowed = Tag::CLOSED;
-        for (unit, paths) in units[MARGIN..].iter_mut().zip(&self.paths).rev() {
-            let best = allowed.iter().max_by_key(|&&tag| paths[tag as usize]);
-            unit.tag = best.copied().unwrap_or_default();
-            allowed = unit.tag.follows();
+        let mut at = MARGIN;
+        while at < units.len() - MARGIN {
+            let length =
+                windows(&units[at - MARGIN..]).take_while(|unit| choices(unit).len() > 1).count();
+            if length > 1 {
+                self.score(weights, &units[at - MARGIN..at + length + MARGIN]);
+                self.follow_best_path(&mut units[at..at + length]);
+            }
+            at += length + 1;
         }
         self.tag_repeats(units);
     }
 
     fn score(&mut self, weights: &Weights, units: &[Unit]) {
-        let mut paths = Tag::each(|tag| if tag == Tag::Outside { 0 } else { IMPOSSIBLE });
+        let mut paths = START;
         self.paths.clear();
         self.paths.extend(windows(units).map(|window| {
-            let choices = choices(window);
-            let mut scores = EAGERNESS;
-            if choices.len() > 1 {
-                for row in rows(window) {
-                    scores = Tag::each(|tag| {
-                        scores[tag as usize].wrapping_add(weights[row][tag as usize].into())
-                    });
-                }
-            }
+            let scores = rows(window).iter().fold(EAGERNESS, |scores, &row| {
+                array::from_fn(|tag| scores[tag].wrapping_add(weights[row][tag].into()))
+            });
             paths = Tag::each(|tag| {
                 let before = tag.follows().iter().map(|&before| paths[before as usize]);
-                before.fold(IMPOSSIBLE, i32::max) + i32::from(scores[tag as usize])
+                before.reduce(i32::max).unwrap_or(IMPOSSIBLE) + i32::from(scores[tag as usize])
             });
-            if choices.len() < TAGS {
-                paths = Tag::each(|tag| {
-                    if choices.contains(&tag) { paths[tag as usize] } else { IMPOSSIBLE }
-                });
+            if !window[MARGIN].is_han {
+                let may = |tag| choices(window).contains(&tag);
+                paths = Tag::each(|tag| if may(tag) { paths[tag as usize] } else { IMPOSSIBLE });
             }
             paths
         }));
+    }
+
+    fn follow_best_path(&self, units: &mut [Unit]) {
+        let mut allowed = Tag::CLOSED;
+        for (unit, paths) in units.iter_mut().zip(&self.paths).rev() {
+            let best = allowed.iter().max_by_key(|&&tag| paths[tag as usize]);
+            unit.tag = best.copied().unwrap_or_default();
+            allowed = unit.tag.follows();
+        }
     }
 
     /// One mention in a telling context gives away those in a dull one.

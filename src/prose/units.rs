@@ -33,7 +33,9 @@ pub struct Unit {
     /// How many units of its word come before it, and after it.
     pub before: u8,
     pub after: u8,
-    /// The same for its run of Han characters, up to 255.
+    /// Its word's class, then a bit for whether it starts that word, and one for whether it ends it.
+    pub part: u8,
+    /// How many of its run of Han characters come before it and after it, up to [`MARGIN`].
     pub run_before: u8,
     pub run_after: u8,
     pub surname: u8,
@@ -52,7 +54,8 @@ impl Unit {
 
     fn other(start: usize, letter: char, class: Class) -> Self {
         let entry = Entry::new(class, 0);
-        Self { start: start as u32, letter, word: letter.into(), entry, ..Self::default() }
+        let part = part(entry, 0, 0);
+        Self { start: start as u32, letter, word: letter.into(), entry, part, ..Self::default() }
     }
 }
 
@@ -88,6 +91,11 @@ pub fn read_passage(lexicon: Lexicon<'_>, text: &str, units: &mut Vec<Unit>) -> 
     units.extend(blank(length));
     units.split_mut(|unit| !unit.is_han).for_each(|run| join_words(lexicon, run));
     length
+}
+
+#[inline(always)]
+fn part(entry: Entry, before: u8, after: u8) -> u8 {
+    entry.class() << 2 | u8::from(before == 0) << 1 | u8::from(after == 0)
 }
 
 #[inline(always)]
@@ -128,7 +136,7 @@ fn join_words(lexicon: Lexicon<'_>, run: &mut [Unit]) {
             best = std::hint::select_unpredictable(is_better, word, best);
         }
         (_, unit.after, unit.entry, unit.word) = best;
-        unit.run_after = run_after.min(255) as u8;
+        unit.run_after = run_after.min(MARGIN) as u8;
         rest = [best.0, rest[0], rest[1], rest[2]];
     }
     let mut last = (0, 0, Entry(0), 0);
@@ -138,6 +146,7 @@ fn join_words(lexicon: Lexicon<'_>, run: &mut [Unit]) {
         let starts = (0, unit.after, unit.entry, unit.word);
         last = std::hint::select_unpredictable(after > 0, goes_on, starts);
         (unit.before, unit.after, unit.entry, unit.word) = last;
-        unit.run_before = run_before.min(255) as u8;
+        unit.part = part(unit.entry, unit.before, unit.after);
+        unit.run_before = run_before.min(MARGIN) as u8;
     }
 }

@@ -4,9 +4,9 @@ use crate::features::{FEATURES, ONE, ROWS, choices, rows, windows};
 use crate::tags::{TAGS, Tag};
 use crate::units::{MARGIN, Unit};
 
-const RATE: f32 = 0.08;
+const RATE: f32 = 0.06;
 /// Of 256, the features that each step leaves out, so that no one of them is relied on.
-const DROPPED: u8 = 40;
+const DROPPED: u8 = 16;
 /// A unit that is already tagged this nearly right teaches nothing.
 const SETTLED: f32 = 1e-3;
 
@@ -31,8 +31,13 @@ impl Field {
         Self { weights: vec![[0.0; TAGS]; ROWS], squares: vec![0.1; ROWS], random: 1 }
     }
 
-    /// Takes one step towards these tags, and gives their loss before it.
+    /// Takes one step towards these tags, and gives their loss before it. Tags that the finder
+    /// could never give are passed over.
     pub fn learn(&mut self, units: &[Unit]) -> f64 {
+        let mut tagged = windows(units).zip(&units[MARGIN..]);
+        if !tagged.all(|(window, unit)| choices(window).contains(&unit.tag)) {
+            return 0.0;
+        }
         let steps = self.forward(units);
         let mut backward = Tag::each(|tag| f32::from(Tag::CLOSED.contains(&tag)));
         let mut loss = 0.0;

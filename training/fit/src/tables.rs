@@ -52,6 +52,7 @@ fn entry(tag: &str, count: &str) -> Result<Entry> {
     let class = match (tag, tag.chars().next().unwrap_or_default()) {
         ("PER", _) => Class::Person,
         ("FOREIGNER", _) => Class::Foreigner,
+        ("PERHAPS", _) => Class::Perhaps,
         ("ROLE", _) => Class::Role,
         ("TITLE", _) => Class::Title,
         ("SURNAME", _) => Class::Surname,
