@@ -1,4 +1,4 @@
-"""`hivemask filter` beside DuckDB, on a file of customers."""
+"""`hivemask filter` beside DuckDB, on a file of customers, and then beside jieba."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ import duckdb
 from bench import inputs
 from bench.results import Row, Samples
 from bench.run import Run, require
+from bench.tagger import tagger
 from tests import lab
 
 FILE_LINES = 2_000_000
@@ -85,3 +86,4 @@ def pipe(run: Run) -> None:
         ours.unlink()
         times = {key: [each * 1e9 / lines for each in seconds[key][1:]] for key in seconds}
         run.add(Row("", name, times, "DuckDB"))
+    tagger(run)
