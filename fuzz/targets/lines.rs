@@ -13,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|input: (bool, bool, &str)| {
     let (data, separator) = (text.as_bytes(), if is_wide { "，" } else { "," });
     let layout = Layout { csv, fields: Some(3), ..Layout::new(Format::Delimited, separator) };
     let rules =
-        Format::Delimited.rules(Some("2=keep,1=drop,x=@0|mask_name|mask_keep(0,0)")).unwrap();
+        Format::Delimited.rules(Some("2=keep,1=drop,x=@0|mask_name|mask_keep(0,0)"), None).unwrap();
     let projection = project(Schema::Indexes, &rules).unwrap();
     let watch = &mut Watch::default();
     let mut codec =

@@ -1,12 +1,10 @@
-//! The copy of a text that is searched. Full-width forms that could be part of a find are narrowed
-//! to ASCII in it, so the search knows only ASCII, and any other byte, UTF-8 or not, is just a byte.
-
-use std::ops::Range;
+//! The copy of a text that is searched. Full-width forms, odd spaces and dashes are narrowed to
+//! ASCII in it, and what cannot be seen is left out. Any other byte, UTF-8 or not, is just a byte.
 
 use fearless_simd::Simd;
 
-use super::email::is_local_byte;
-use crate::shape::chars::{is_separator, twin};
+use super::pieces::Pieces;
+use crate::shape::chars::twin;
 use crate::simd::bits::lowest;
 use crate::simd::lanes::{WIDEST, WideLanes};
 
@@ -14,41 +12,32 @@ use crate::simd::lanes::{WIDEST, WideLanes};
 pub struct Narrow {
     /// Ends in a vector's worth of zeros, so that one can be read from any place in the text.
     pub padded: Vec<u8>,
-    narrowed: Vec<Narrowed>,
-}
-
-/// Where a narrowed character ends, in the copy and as typed.
-struct Narrowed {
-    end: usize,
-    typed_end: usize,
+    pub pieces: Pieces,
 }
 
 impl Narrow {
-    /// Copies a text in place of the last one, and says whether it may have an `@`.
+    /// Copies a text in place of the last one.
     #[inline(always)]
-    pub fn copy<S: Simd>(&mut self, simd: S, text: &[u8]) -> bool {
-        self.narrowed.clear();
+    pub fn copy<S: Simd>(&mut self, simd: S, text: &[u8]) {
+        self.pieces.clear();
         self.padded.clear();
         self.padded.extend_from_slice(text);
         self.padded.extend_from_slice(&[0; WIDEST]);
-        let (mut ats, mut copied, mut written) = (0, 0, 0);
+        let (mut copied, mut written) = (0, 0);
         for block in (0..text.len()).step_by(WIDEST) {
-            let lanes = WideLanes::full(simd, &self.padded[block..]);
-            ats |= lanes.equal(b'@');
-            let mut leads = likely_twins(lanes);
+            let mut leads = likely_twins(WideLanes::full(simd, &self.padded[block..]));
             while leads != 0 {
                 let at = block + lowest(leads);
                 leads &= leads - 1;
-                let Some((twin, width)) = twin(&text[at..]).filter(|&(twin, _)| matters(twin))
-                else {
-                    continue;
-                };
+                let Some((narrow, width)) = narrow_form(text, at) else { continue };
                 // What is written stays behind what is still to be read.
-                let end = written + (at - copied) + 1;
-                self.padded[written..end - 1].copy_from_slice(&text[copied..at]);
-                self.padded[end - 1] = twin;
-                (written, copied) = (end, at + width);
-                self.narrowed.push(Narrowed { end, typed_end: copied });
+                self.padded[written..][..at - copied].copy_from_slice(&text[copied..at]);
+                (written, copied) = (written + at - copied, at + width);
+                if let Some(byte) = narrow {
+                    self.padded[written] = byte;
+                    written += 1;
+                }
+                self.pieces.push(written, copied);
             }
         }
         if copied > 0 {
@@ -56,30 +45,35 @@ impl Narrow {
             self.padded.extend_from_slice(&text[copied..]);
             self.padded.extend_from_slice(&[0; WIDEST]);
         }
-        ats != 0 || copied > 0
-    }
-
-    /// Where a stretch of the copy stands in the text as typed, if the copy began at `from`.
-    #[inline]
-    pub fn as_typed(&self, stretch: &Range<usize>, from: usize) -> Range<usize> {
-        let typed = |at: usize| {
-            let earlier = &self.narrowed[..self.narrowed.partition_point(|one| one.end <= at)];
-            earlier.last().map_or(at, |last| last.typed_end + (at - last.end))
-        };
-        from + typed(stretch.start)..from + typed(stretch.end)
     }
 }
 
-/// The first bytes of the characters that may have a twin, less the punctuation that Chinese is full
+/// The first bytes of the characters that may be narrowed, less the punctuation that Chinese is full
 /// of: `，` (EF BC 8C), `：` to `？` (EF BC 9A to 9F), and `、` and `。` (E3 80 81 and 82).
 #[inline(always)]
 fn likely_twins<S: Simd>(lanes: WideLanes<S>) -> u64 {
     let commas = lanes.equal(0xBC) >> 1 & (lanes.equal(0x8C) | lanes.within(0x9A..=0x9F)) >> 2;
-    let stops = lanes.within(0x81..=0x82) >> 2;
-    (lanes.equal(0xEF) & !commas) | (lanes.within(0xE2..=0xE3) & !stops) | lanes.equal(0xC2)
+    let stops = (lanes.equal(0x80) >> 1) & (lanes.within(0x81..=0x82) >> 2);
+    (lanes.equal(0xEF) & !commas) | (lanes.within(0xC2..=0xE3) & !stops)
 }
 
-#[inline(always)]
-fn matters(byte: u8) -> bool {
-    is_local_byte(byte) || is_separator(byte) || byte == b'@'
+/// What stands in the copy for the character at `at`, if anything does, and that character's length.
+#[inline]
+fn narrow_form(text: &[u8], at: usize) -> Option<(Option<u8>, usize)> {
+    Some(match text[at..] {
+        // Marks of width, joining and direction, and the soft hyphen.
+        [0xE2, 0x80, 0x8B..=0x8F | 0xAA..=0xAE, ..]
+        | [0xE2, 0x81, 0xA0..=0xA9, ..]
+        | [0xEF, 0xBB, 0xBF, ..] => (None, 3),
+        [0xC2, 0xAD, ..] => (None, 2),
+        [0xE2, 0x80, 0x82..=0x8A | 0xAF, ..] => (Some(b' '), 3),
+        [0xE2, 0x80, 0x92..=0x95, ..] | [0xE2, 0x88, 0x92, ..] => (Some(b'-'), 3),
+        // `×` and `Ⅹ`, as an ID's last character.
+        [0xC3, 0x97, ..] => (Some(b'X'), 2),
+        [0xE2, 0x85, 0xA9, ..] => (Some(b'X'), 3),
+        ref rest => match twin(rest)? {
+            (b'!' | b',' | b':'..=b'?', _) => return None,
+            (byte, width) => (Some(byte), width),
+        },
+    })
 }

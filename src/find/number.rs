@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::found::{Found, TAKEN};
+use super::number_labels::is_quantity;
 use crate::shape::chars::{is_separator, narrowed, non_digits};
 use crate::shape::idcard::{self, is_real_date};
 use crate::shape::number::MAX_DIGITS;
@@ -10,10 +11,14 @@ use crate::shape::{Kind, card, phone};
 
 /// The most separators between two groups of digits, as in `134 - 2828`.
 pub const WIDEST_GAP: usize = 3;
-/// The fewest digits that a match starts with.
-pub const FIRST_GROUP: usize = 3;
 /// How far to each side of a number the word around it is read.
 pub const WORD_REACH: usize = 64;
+
+/// What may stand between two groups. In a URL a space is a `+`.
+#[inline(always)]
+pub fn is_gap(byte: u8) -> bool {
+    is_separator(byte) || matches!(byte, b'+' | b'_')
+}
 
 /// Each group is copied with what follows it, in one copy of this size.
 const LONG_COPY: usize = MAX_DIGITS.next_multiple_of(8);
@@ -70,11 +75,12 @@ pub fn match_at(text: &[u8], start: usize, limit: usize) -> Option<Match> {
             && (run.start == start || !is_in_hex_word(text, run.clone()))
             && !is_in_uuid(text, start..at)
             && !is_fraction(&text[..start])
+            && (groups.cuts != 0 || !is_quantity(&text[..start], &text[at..]))
         {
             best = Some(found);
         }
-        while at - run.end < WIDEST_GAP && is_separator(text[at]) {
-            groups.has_odd_gap |= !matches!(text[at], b' ' | b'-');
+        while at - run.end < WIDEST_GAP && is_gap(text[at]) {
+            groups.has_odd_gap |= !matches!(text[at], b' ' | b'-' | b'+' | b'_');
             at += 1;
         }
         let goes_on = text[at].is_ascii_digit() || (groups.count == 17 && is_x(at));
@@ -129,18 +135,19 @@ impl Groups {
     fn classify(&self, text: &[u8], place: Range<usize>) -> Option<Match> {
         let before = &text[..place.start];
         let digits = &self.digits[..self.count];
-        let code = phone::country_code(digits);
-        let (kind, personal, is_usual) = if phone::is_mobile(&digits[code..]) {
+        let (kind, personal, is_usual) = if let Some(prefix) = phone::before_mobile(digits) {
             (
                 Kind::Phone,
-                phone::personal_digits(code, self.count),
-                self.mobile_grouping(code, before)?,
+                phone::personal_digits(phone::country_code(digits), self.count),
+                self.mobile_grouping(prefix, before)?,
             )
         } else if self.has_odd_gap {
             return None;
         } else if let Some(is_usual) = self.id_grouping().filter(|_| idcard::is_plausible(digits)) {
             (Kind::IdCard, idcard::personal_digits(self.count), is_usual)
-        } else if card::is_issued(digits) {
+        } else if card::is_issued(digits)
+            || (self.cuts == cuts([4, 8, 12]) && card::starts_like_a_year(digits))
+        {
             (Kind::BankCard, card::personal_digits(self.count), self.card_grouping()?)
         } else {
             return None;
@@ -167,7 +174,7 @@ impl Groups {
         let has_small_group = national & 1 != 0 || edges & (edges << 1 | edges << 2) != 0;
         // As in `web-138-20240522`.
         let is_dated_name = self.cuts == cuts([3])
-            && before.ends_with(b"-")
+            && matches!(before.last(), Some(b'-' | b'_'))
             && self.digits[3..].first_chunk().is_some_and(is_real_date);
         (!self.has_odd_gap && !has_small_group && !is_dated_name).then_some(false)
     }
@@ -224,7 +231,7 @@ fn is_in_hex_word(text: &[u8], run: Range<usize>) -> bool {
 }
 
 #[inline(always)]
-fn is_in_uuid(text: &[u8], found: Range<usize>) -> bool {
+pub fn is_in_uuid(text: &[u8], found: Range<usize>) -> bool {
     const LAYOUT: &[u8; 36] = b"xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
     let fits = |(&byte, &expected): (&u8, &u8)| match expected {
         b'-' => byte == b'-',

@@ -1,100 +1,84 @@
-//! Rules out, in one pass and with no copy, a text that holds nothing to find.
+//! Rules out, in one pass and with no copy, a text that holds no number and no email.
 
 use fearless_simd::Simd;
 
-use crate::shape::phone::MOBILE_DIGITS;
-use crate::simd::bits::{count, highest};
+use crate::simd::bits::runs;
 use crate::simd::lanes::{WIDEST, WideLanes};
 
-/// How far before the block that gives it away a number can start: eleven digits, with three
-/// separators of three bytes after each.
-const REACH: usize = MOBILE_DIGITS * (1 + 3 * 3);
+/// How far one vector lies after the last, so that each clue is whole in one of them.
+pub const STRIDE: usize = WIDEST - 11;
 
-/// A place before which nothing bears on a search, or `None` if there is nothing to find.
-#[inline(always)]
-pub fn where_to_search<S: Simd>(simd: S, text: &[u8]) -> Option<usize> {
-    let Some(last) = text.last_chunk() else {
-        // A text shorter than a vector is as quickly searched as screened, unless it is very short.
-        let may_hold =
-            text.len() >= MOBILE_DIGITS || text.iter().any(|byte| matches!(byte, b'@' | 0xEF));
-        return may_hold.then_some(0);
-    };
-    let before = &text[..first_suspect(simd, text, last)?.saturating_sub(REACH)];
-    // Neither an email nor the word around a number reaches back over a space or a Chinese character.
-    Some(before.iter().rposition(|byte| matches!(byte, b' ' | 0xE4..=0xEE)).unwrap_or(0))
+/// Where in a vector there is something to look into.
+#[derive(Clone, Copy, Default)]
+pub struct Clues {
+    pub escapes: u64,
+    pub at_signs: u64,
+    pub numbers: u64,
+    pub numerals: u64,
 }
 
-/// The first block with an `@`, a full-width digit, or a number's eleventh digit.
+/// The clues of all a text's vectors, on top of each other.
 #[inline(always)]
-fn first_suspect<S: Simd>(simd: S, text: &[u8], last: &[u8; WIDEST]) -> Option<usize> {
-    let mut screen = Screen::default();
-    let (blocks, rest) = text.as_chunks::<WIDEST>();
-    for (index, block) in blocks.iter().enumerate() {
-        if screen.notices(WideLanes::full(simd, block), 0) {
-            return Some(index * WIDEST);
+pub fn clues<S: Simd>(simd: S, text: &[u8]) -> Clues {
+    let Some(last) = text.last_chunk::<WIDEST>() else {
+        let mut padded = [0; WIDEST];
+        padded[..text.len()].copy_from_slice(text);
+        return Clues::default().and(WideLanes::full(simd, &padded));
+    };
+    let (mut clues, mut rest) = (Clues::default(), text);
+    while rest.len() > WIDEST {
+        clues = clues.and(WideLanes::full(simd, rest));
+        rest = &rest[STRIDE..];
+    }
+    clues.and(WideLanes::full(simd, last))
+}
+
+impl Clues {
+    #[inline(always)]
+    fn and<S: Simd>(self, lanes: WideLanes<S>) -> Self {
+        // `０` to `９` are EF BC 90 to 99, and `＠` is EF BC A0.
+        let wide = lanes.equal(0xEF) << 2;
+        Self {
+            escapes: self.escapes | lanes.within(b'#'..=b'&') | lanes.equal(b'\\'),
+            at_signs: self.at_signs | lanes.equal(b'@') | wide & lanes.equal(0xA0),
+            numbers: self.numbers | numbers(lanes) | wide & lanes.within(0x90..=0x99),
+            numerals: self.numerals | numerals(lanes),
         }
     }
-    (!rest.is_empty() && screen.notices(WideLanes::full(simd, last), WIDEST - rest.len()))
-        .then_some(text.len() - rest.len())
 }
 
-/// What one block leaves open for the next.
-#[derive(Default)]
-struct Screen {
-    /// The digits since the last stop.
-    digits: usize,
-    /// Where the third bytes are of full-width forms that have begun.
-    thirds: u64,
-}
-
-impl Screen {
-    /// Reads the next block, whose first `seen` bytes were also the end of the last one.
-    #[inline(always)]
-    fn notices<S: Simd>(&mut self, lanes: WideLanes<S>, seen: usize) -> bool {
-        // `０` to `９` are EF BC 90 to 99, and `＠` is EF BC A0.
-        let leads = lanes.equal(0xEF) >> seen;
-        let wide =
-            (leads << 2 | self.thirds) & (lanes.within(0x90..=0x99) | lanes.equal(0xA0)) >> seen;
-        self.thirds = leads >> (WIDEST - 2);
-
-        let (digits, stops) = (lanes.digits() >> seen, stops(lanes) >> seen);
-        // Subtracting 1 sets the bits before the first stop: `...1.1` gives `111..1`.
-        let joined = self.digits + count(digits & stops.wrapping_sub(1));
-        self.digits = if stops == 0 { joined } else { count(digits >> highest(stops)) };
-        (wide | lanes.equal(b'@') | long_number_ends(digits, stops) != 0)
-            | (joined >= MOBILE_DIGITS)
-    }
-}
-
-/// Whether one vector has as many ASCII digits as a mobile number, with nothing to stop them.
+/// Where a number in ASCII digits may start, or have a gap that is not ASCII.
 #[inline(always)]
-pub fn has_long_number<S: Simd>(lanes: WideLanes<S>) -> bool {
-    let (digits, stops) = (lanes.digits(), stops(lanes));
-    // The first stop settles it for a date and time.
-    let early = count(digits & stops.wrapping_sub(1));
-    early.max(count(digits) - early) >= MOBILE_DIGITS && long_number_ends(digits, stops) != 0
+pub fn numbers<S: Simd>(lanes: WideLanes<S>) -> u64 {
+    let (digits, chinese, wide) = (lanes.digits(), lanes.within(0xE4..=0xEC), lanes.equal(0xEF));
+    // `＋` is EF BC 8B.
+    let pluses = lanes.equal(b'+') | wide << 2 & lanes.equal(0x8B);
+    first_groups(digits) & !(chinese >> 3 | chinese >> 4)
+        | digits & pluses << 1
+        | digits << 1 & (lanes.within(0xC2..=0xE3) | wide)
 }
 
-/// Bytes that no number reaches across: letters, colons, and the first of a Chinese character.
-#[inline(always)]
-fn stops<S: Simd>(lanes: WideLanes<S>) -> u64 {
-    lanes.letters() | lanes.equal(b':') | lanes.within(0xE4..=0xEE)
-}
-
-/// The digits that have ten more before them since the last stop.
-///
-/// Each step moves every mark on to the next digit. Adding the gaps carries a mark across one, and
-/// a mark that lands on a stop is lost.
+/// Three digits with three more soon after them, as every number starts and no date does.
 ///
 /// ```text
-///                  12--3:4
-/// marks            11..1.1
-/// marks << 1       .11..1.
-/// + gaps           .1..11.   the mark on the first `-` is carried to the `3`
-/// & digits         .1..1..   each has a digit before it
+///                   134 2828   2024-05-22
+/// threes            1...11..   11........
+/// threes >> 3..=8   111.....   ..........
 /// ```
 #[inline(always)]
-fn long_number_ends(digits: u64, stops: u64) -> u64 {
-    let gaps = !(digits | stops);
-    (1..MOBILE_DIGITS).fold(digits, |marks, _| (marks << 1).wrapping_add(gaps) & digits)
+pub fn first_groups(digits: u64) -> u64 {
+    let threes = runs(digits, 3);
+    let soon = threes >> 3 | threes >> 4 | threes >> 5;
+    threes & (soon | soon >> 3)
+}
+
+/// Where a mobile number in Chinese numerals may start. The everyday numerals are told by their
+/// second bytes: B8 to BA, 85 or 9B.
+#[inline(always)]
+pub fn numerals<S: Simd>(lanes: WideLanes<S>) -> u64 {
+    let (common, b9, x80) = (lanes.within(0xB8..=0xBA), lanes.equal(0xB9), lanes.equal(0x80));
+    let seconds = common | lanes.equal(0x85) | lanes.equal(0x9B);
+    // `一` is E4 B8 80, `幺` E5 B9 BA, `〇` E3 80 87 and `壹` E5 A3 B9.
+    let ones = common & x80 >> 1 | b9 & common >> 1;
+    ones & seconds >> 3 & (seconds | x80) >> 6 | lanes.equal(0xA3) & b9 >> 1
 }

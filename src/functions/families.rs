@@ -1,6 +1,8 @@
 //! The families that call no other function. Those that take rules find their functions here.
 
-use super::{ciphers, dates, geo, hashes, idcards, keyed, masks, numbers, reversal, spelling};
+use super::{
+    ciphers, dates, geo, hashes, idcards, keyed, masks, numbers, reversal, spelling, text,
+};
 use crate::engine::Function;
 
 /// A heading of the reference page, and the functions under it.
@@ -8,6 +10,7 @@ pub type Family = (&'static str, &'static [Function]);
 
 pub const OF_VALUES: &[Family] = &[
     ("Masks", masks::FUNCTIONS),
+    ("Free text", text::FUNCTIONS),
     ("Tokens and pseudonyms", keyed::FUNCTIONS),
     ("Encryption", ciphers::FUNCTIONS),
     ("Replacing a key", reversal::FUNCTIONS),

@@ -4,7 +4,6 @@ use crate::Result;
 use crate::engine::{Column, Kernel, Output, ROW_ROOM, Row, Shortcut, Type, Values};
 use crate::ff1::Direction;
 use crate::key::Key;
-use crate::value::{Digits, clean_text};
 
 /// What a registry entry's `bind` returns.
 pub type Binding = Result<Box<dyn Kernel>>;
@@ -77,15 +76,6 @@ pub fn each(write: impl Fn(&[u8], &mut Vec<u8>) -> bool + Send + 'static) -> Bin
             Shortcut::copy(write(row.value, result).then_some(result), out)
         },
     )
-}
-
-/// For logic that reads each value cleaned. It appends the result, or returns false for NULL.
-pub fn each_cleaned(mut write: impl FnMut(&str, &mut Vec<u8>) -> bool + Send + 'static) -> Binding {
-    batch(move |values, column| {
-        values.for_each_text(|value| {
-            column.push_with(|out| write(clean_text(value, &mut Digits::default()), out));
-        });
-    })
 }
 
 /// For a function that takes no value.

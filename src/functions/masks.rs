@@ -1,10 +1,9 @@
-//! Masks, and telling what needs one.
+//! The masks of one value.
 
 use fearless_simd::dispatch;
 
 use super::kernels::{self, Binding};
 use crate::engine::{Example, Function, Input, Needs, Parameter, ParameterKind, Returns, Shortcut};
-use crate::find::{Classifier, Finder};
 use crate::mask::{self, Mask};
 
 pub const FUNCTIONS: &[Function] = &[
@@ -16,7 +15,7 @@ pub const FUNCTIONS: &[Function] = &[
         needs: Needs::Plain,
         description: "Stars a part of any value. A bare mobile number loses its middle four digits, \
             `男` becomes `M` and `女` `F`, and any other single character stays. Two to four \
-            characters keep the first, and a longer value loses its last four. Each mobile number, \
+            characters keep the first, and a longer value loses its last four. Each phone number, \
             ID, card or email that `mask_text` finds in it gets its typed mask too.",
         examples: &[
             Example::gives("13428282152", "134****2152"),
@@ -35,7 +34,7 @@ pub const FUNCTIONS: &[Function] = &[
         returns: Returns::Text,
         needs: Needs::Plain,
         description: "Drops the end of any value. Up to four characters keep the first, and a longer \
-            value loses its last four. Each mobile number, ID, card or email that `mask_text` finds \
+            value loses its last four. Each phone number, ID, card or email that `mask_text` finds \
             in it gets its typed mask too, but a bare mobile number keeps its first seven digits.",
         examples: &[
             Example::gives("上海普陀区外海110号", "上海普陀区外海"),
@@ -180,59 +179,6 @@ pub const FUNCTIONS: &[Function] = &[
         bind: |options, _| {
             let count = |index| options.count(index).unwrap_or(0);
             masking(mask::Keep { first: count(0), last: count(1) })
-        },
-    },
-    Function {
-        name: "mask_text",
-        inputs: &[Input::text("v")],
-        options: &[],
-        returns: Returns::Text,
-        needs: Needs::Plain,
-        description: "Gives each email, ID, bank card and mobile number in free text its typed \
-            mask. All else stays byte for byte. So that order numbers and timestamps stay, an ID \
-            needs a province and a real date from 1900 on, and a card needs an issuer's prefix and \
-            length and Luhn's check digit. Numbers are found in full width and in groups, but never \
-            inside a longer run of digits, a digest or a UUID. Names and addresses are not found.",
-        examples: &[
-            Example::gives(
-                "请联系13428282152或zhangsan@example.com",
-                "请联系134****2152或z*******@example.com",
-            ),
-            Example::gives("ts=1700000000000", "ts=1700000000000"),
-        ],
-        bind: |_, _| {
-            let mut finder = Finder::default();
-            kernels::batch(move |values, column| {
-                for text in values.iter() {
-                    column.push_with(|out| {
-                        mask::write_text(&mut finder, text, out);
-                        true
-                    });
-                }
-            })
-        },
-    },
-    Function {
-        name: "pii_kind",
-        inputs: &[Input::text("v")],
-        options: &[],
-        returns: Returns::Text,
-        needs: Needs::Plain,
-        description: "Tells what a value is: `phone`, `idcard`, `bankcard`, `email`, `ip`, `plate`, \
-            `address`, `text` (it holds something that `mask_text` masks) or NULL. Numbers are \
-            tested as strictly as in `mask_text`. A landline needs its area code set apart, and an \
-            address needs a real division and a street or a door. Names cannot be told.",
-        examples: &[
-            Example::gives("13428282152", "phone"),
-            Example::gives("请联系13428282152", "text"),
-            Example::null("2024-05-22"),
-            Example::null("134****2152"),
-        ],
-        bind: |_, _| {
-            let mut classifier = Classifier::default();
-            kernels::each_cleaned(move |value, out| {
-                classifier.kind(value).map(|kind| out.extend(kind.name().as_bytes())).is_some()
-            })
         },
     },
 ];

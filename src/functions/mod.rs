@@ -16,6 +16,7 @@ mod publishing;
 mod reversal;
 mod revisions;
 mod spelling;
+mod text;
 mod traits;
 mod version;
 

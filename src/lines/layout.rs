@@ -9,6 +9,7 @@ use super::blocks::blocks;
 use super::csv;
 use crate::functions::{self, parse_member_rules, parse_rules};
 use crate::rules::tree::{Action, Constants, Link, Rule};
+use crate::shape::Kinds;
 use crate::{Error, Result};
 
 /// What exports are separated by: a hint for when the stated separator is not there.
@@ -38,7 +39,8 @@ impl FromStr for Format {
 
 impl Format {
     /// The rules for a line's fields. A line of JSON or text is one field, with the index 0.
-    pub fn rules(self, text: Option<&str>) -> Result<Vec<Rule>> {
+    /// `kinds` are for the text format.
+    pub fn rules(self, text: Option<&str>, kinds: Option<Kinds>) -> Result<Vec<Rule>> {
         let whole_line = |function, constants| {
             let link = Link::new(functions::find(function)?, Vec::new(), constants)?;
             Ok(vec![Rule::new("0", Action::Chain(vec![link]))])
@@ -48,7 +50,10 @@ impl Format {
             (Self::Json, Some(text)) => {
                 whole_line("mask_json", Constants::Rules(parse_member_rules(text)?))
             }
-            (Self::Text, None) => whole_line("mask_text", Constants::Values(Vec::new())),
+            (Self::Text, None) => {
+                let kinds = Vec::from_iter(kinds.as_ref().map(Kinds::to_string));
+                whole_line("mask_text", Constants::Values(kinds))
+            }
             (Self::Text, Some(_)) => {
                 Err(Error::call("the text format takes no rules: it masks whatever it finds"))
             }

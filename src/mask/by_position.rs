@@ -50,7 +50,7 @@ impl Mask for Keep {
 pub struct Name;
 
 /// A space, or a dot that keyboards give for the one between the parts of a name.
-fn parts_names(character: char) -> bool {
+pub(super) fn parts_names(character: char) -> bool {
     matches!(character, ' ' | '\u{A0}' | '\u{3000}' | '·' | '•' | '‧' | '・' | '･')
 }
 

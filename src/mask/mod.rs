@@ -12,6 +12,8 @@ mod ip;
 mod numbers;
 mod paths;
 mod plate;
+mod redact;
+mod splice;
 mod stars;
 mod tail;
 #[cfg(test)]
@@ -27,5 +29,6 @@ pub use ip::Ip;
 pub use numbers::{BankCard, IdCard, Phone};
 pub use paths::{Mask, write_one};
 pub use plate::Plate;
+pub use redact::write_redacted;
 pub use tail::{Cut, Replace};
 pub use text::write_text;

@@ -7,21 +7,29 @@ use super::email::hidden_in_plain_address;
 use super::numbers::Phone;
 use super::paths::Mask;
 use super::stars::STAR;
-use super::text::write_text;
+use super::text::write_stars;
 use super::window::{PlainText, Room, Window};
-use crate::find::{Finder, has_long_number};
-use crate::shape::Kind;
+use crate::find::{Finder, is_file_type, is_quantity, screen};
 use crate::shape::chars::{narrowed, split_last};
+use crate::shape::number::MAX_DIGITS;
 use crate::shape::phone::{self, MOBILE_DIGITS, is_mobile};
-use crate::simd::bits::{below, count, from_last, lowest, pick, span};
+use crate::shape::{Kind, Kinds};
+use crate::simd::bits::{below, count, from_last, highest, lowest, pick, span};
 use crate::simd::lanes::{WIDEST, WideLanes};
 
 /// How many characters [`Replace`] and [`Cut`] take from the end of a long value.
 const TAIL: usize = 4;
+/// No number that is found is shorter.
+const FEWEST_DIGITS: usize = *phone::DIGITS.start();
 
 /// `replace_sensitive`.
-#[derive(Default)]
 pub struct Replace(Finder);
+
+impl Default for Replace {
+    fn default() -> Self {
+        Self(Finder::of(Kinds::BASIC))
+    }
+}
 
 impl Mask for Replace {
     fn general(&mut self, value: &str, out: &mut Vec<u8>) -> Option<()> {
@@ -62,8 +70,13 @@ impl Mask for Replace {
 }
 
 /// `cut_sensitive`.
-#[derive(Default)]
 pub struct Cut(Finder);
+
+impl Default for Cut {
+    fn default() -> Self {
+        Self(Finder::of(Kinds::BASIC))
+    }
+}
 
 impl Mask for Cut {
     fn general(&mut self, value: &str, out: &mut Vec<u8>) -> Option<()> {
@@ -97,7 +110,7 @@ fn write_head(finder: &mut Finder, value: &str, out: &mut Vec<u8>) -> usize {
     // No character has more than four bytes.
     let hidden =
         if value.len() > 4 * TAIL { TAIL } else { value.chars().count().min(TAIL + 1) - 1 };
-    write_text(finder, value.as_bytes(), out);
+    write_stars(finder, value.as_bytes(), out);
     let starts = out.iter().enumerate().rev().filter(|&(_, byte)| byte & 0xC0 != 0x80);
     out.truncate(starts.take(hidden).last().map_or(out.len(), |(at, _)| at));
     hidden
@@ -108,8 +121,10 @@ fn write_head(finder: &mut Finder, value: &str, out: &mut Vec<u8>) -> usize {
 fn append_head<S: Simd>(value: Window<'_, S>, out: &mut Room<'_>) -> Option<usize> {
     if value.length >= WIDEST {
         let ([first, second], middle) = value.halves()?;
-        let digits = count(first.lanes.digits()) + count(second.lanes.digits());
-        if first.at | second.at != 0 || digits >= MOBILE_DIGITS {
+        // What the middle cuts in two is whole in a vector around it.
+        let around = WideLanes::first(value.simd, &value.bytes[middle - WIDEST / 4..], WIDEST / 2);
+        let clues = |lanes| in_disguise(lanes) | screen::numbers(lanes);
+        if first.at | second.at | clues(first.lanes) | clues(second.lanes) | clues(around) != 0 {
             return None;
         }
         out.append(value.bytes, middle + from_last(value.simd, second.starts, TAIL - 1));
@@ -119,9 +134,11 @@ fn append_head<S: Simd>(value: Window<'_, S>, out: &mut Room<'_>) -> Option<usiz
     // Where the second character starts, or else the value ends: `张a` and `张` both give 3.
     let first = lowest((starts | !lanes.all) ^ 1);
     let head = from_last(lanes.simd, starts, TAIL - 1).max(first);
-    if at != 0 {
+    if in_disguise(lanes) != 0 {
+        return None;
+    } else if at != 0 {
         out.append(lanes.with(STAR, hidden_in_email(value, lanes)?).as_slice(), head);
-    } else if count(lanes.digits()) >= MOBILE_DIGITS {
+    } else if (count(lanes.digits()) >= FEWEST_DIGITS) & (screen::numbers(lanes) != 0) {
         out.append(lanes.with(STAR, hidden_in_number(value, lanes)?).as_slice(), head);
     } else {
         value.append(0..head, out);
@@ -129,18 +146,23 @@ fn append_head<S: Simd>(value: Window<'_, S>, out: &mut Room<'_>) -> Option<usiz
     Some(count(starts >> head))
 }
 
-/// The bytes to star in a value that is one bare number, or has one plain mobile number, or none
-/// long enough to matter.
+/// Where escapes or Chinese numerals may spell something. A `#` spells only a control.
+#[inline(always)]
+fn in_disguise<S: Simd>(lanes: WideLanes<S>) -> u64 {
+    lanes.within(b'%'..=b'&') | lanes.equal(b'\\') | screen::numerals(lanes)
+}
+
+/// The bytes to star in a value that is one bare number, or has one plain mobile number.
 #[inline(always)]
 fn hidden_in_number<S: Simd>(value: Window<'_, S>, lanes: WideLanes<S>) -> Option<u64> {
     let (number, digits) = (value.bytes.get(..value.length)?, lanes.digits());
     // The last byte may be an ID's X.
     if digits & lanes.all >> 1 != lanes.all >> 1 {
-        return if has_long_number(lanes) { hidden_in_mobile(value, lanes) } else { Some(0) };
+        return hidden_in_mobile(value, lanes);
     }
     match Kind::of_bare_number(number) {
         Some((_, personal)) => Some(span(personal)),
-        None => (digits == lanes.all).then_some(0),
+        None => (digits == lanes.all && value.length <= MAX_DIGITS).then_some(0),
     }
 }
 
@@ -164,7 +186,12 @@ fn hidden_in_mobile<S: Simd>(value: Window<'_, S>, lanes: WideLanes<S>) -> Optio
         & (value.bytes[start] == b'1')
         & (value.bytes[start + 1] >= b'3')
         & ((digits << 1 | digits >> 1) & lanes.letters() == 0);
-    is_found.then_some(pick(lanes.simd, digits, phone::personal_digits(0, MOBILE_DIGITS)))
+    let is_quantity = || !is_grouped && is_quantity(&value.bytes[..start], &[]);
+    (is_found && !is_quantity()).then_some(pick(
+        lanes.simd,
+        digits,
+        phone::personal_digits(0, MOBILE_DIGITS),
+    ))
 }
 
 /// The bytes to star in a value that is one plain address, or whose `@` has no dot after it.
@@ -174,9 +201,10 @@ fn hidden_in_email<S: Simd>(value: Window<'_, S>, lanes: WideLanes<S>) -> Option
     let Some(hidden) = hidden_in_plain_address(lanes) else {
         // Negating sets every bit above the lowest: `..1..` gives `..111`.
         let has_no_domain = dots & at.wrapping_neg() == 0;
-        return (has_no_domain && count(digits) < MOBILE_DIGITS).then_some(0);
+        return (has_no_domain && count(digits) < FEWEST_DIGITS).then_some(0);
     };
-    // In text an address starts with a letter or a digit, and does not end in a label of one letter.
-    let is_found = value.bytes[0].is_ascii_alphanumeric() && dots >> (value.length - 2) == 0;
-    (is_found && count(digits & !hidden) < MOBILE_DIGITS).then_some(hidden)
+    // In text an address starts with a letter or a digit, and ends in no single letter or file type.
+    let last = value.bytes.get(highest(dots) + 1..value.length)?;
+    let is_found = value.bytes[0].is_ascii_alphanumeric() && last.len() > 1 && !is_file_type(last);
+    (is_found && count(digits & !hidden) < FEWEST_DIGITS).then_some(hidden)
 }

@@ -24,24 +24,82 @@ pub fn personal_digits(count: usize) -> Range<usize> {
 /// The last may be an ID's `X`, which no card has.
 #[inline]
 pub fn is_issued(digits: &[u8]) -> bool {
-    let Some(prefix) = digits.first_chunk::<4>() else { return false };
+    let Some(prefix) = digits.first_chunk::<6>() else { return false };
     let prefix = prefix.iter().fold(0, |number, digit| number * 10 + u32::from(digit % 16));
-    let has_length = match prefix {
+    let length = digits.len();
+    let has_length = match prefix / 100 {
         // UnionPay, Discover, and the ranges that mainland banks used before UnionPay's.
-        6000..=6099 | 6200..=6299 | 6440..=6599 | 8100..=8171 | 9555..=9559 => {
-            (16..=19).contains(&digits.len())
+        6000..=6099 | 6200..=6299 | 6440..=6599 | 8100..=8171 | 9400 | 9551..=9559 => {
+            (16..=19).contains(&length)
         }
         // Visa. Mainland debit cards in this range have 19 digits.
-        4000..=4999 => matches!(digits.len(), 13 | 16 | 19),
-        // Mastercard and JCB.
-        2221..=2720 | 5100..=5599 | 3528..=3589 => digits.len() == 16,
+        4000..=4999 => matches!(length, 13 | 16 | 19),
+        // Mastercard, less what `starts_like_a_year`, and JCB.
+        2221..=2299 | 2720 | 5100..=5599 | 3528..=3589 => length == 16,
         // American Express.
-        3400..=3499 | 3700..=3799 => digits.len() == 15,
+        3400..=3499 | 3700..=3799 => length == 15,
         // Diners Club.
-        3000..=3059 | 3600..=3699 | 3800..=3999 => digits.len() == 14,
+        3000..=3059 | 3600..=3699 | 3800..=3999 => length == 14,
         _ => false,
     };
-    has_length && digits.last().is_some_and(u8::is_ascii_digit) && passes_luhn(digits)
+    (has_length || is_a_banks_own(prefix, length))
+        && digits.last().is_some_and(u8::is_ascii_digit)
+        && passes_luhn(digits)
+}
+
+/// The prefixes and lengths that single mainland banks have used outside the schemes' rules.
+#[inline]
+fn is_a_banks_own(prefix: u32, length: usize) -> bool {
+    match prefix {
+        103000..=103999 | 911100..=911199 => length == 19,
+        303000..=303999 | 843000..=843999 | 870000..=870599 | 888000..=888999 => length == 16,
+        377677
+        | 405512
+        | 438588
+        | 438589
+        | 504923
+        | 545324
+        | 549103
+        | 553242
+        | 554403
+        | 566666
+        | 589970
+        | 628290..=628299
+        | 664055
+        | 666014
+        | 683970
+        | 685800
+        | 688659
+        | 690755
+        | 694301
+        | 900000..=900309
+        | 905920..=905929
+        | 909810
+        | 920000
+        | 921000
+        | 955550..=955559
+        | 966666
+        | 968280..=968289
+        | 968807..=968809
+        | 984301
+        | 984303
+        | 985262
+        | 989600..=989699
+        | 990027
+        | 990871
+        | 998800..=998802
+        | 999999 => (15..=19).contains(&length),
+        _ => false,
+    }
+}
+
+/// Whether these digits could be a Mastercard's, but start as the order numbers of 2023 to 2027 do,
+/// one in ten of which passes Luhn's check.
+#[inline]
+pub fn starts_like_a_year(digits: &[u8]) -> bool {
+    matches!(digits, [b'2', b'3'..=b'6', ..] | [b'2', b'7', b'0' | b'1', ..])
+        && digits.len() == 16
+        && passes_luhn(digits)
 }
 
 #[inline]

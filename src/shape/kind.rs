@@ -66,8 +66,8 @@ impl Kind {
     /// are personal.
     #[inline(always)]
     pub fn of_bare_number(digits: &[u8]) -> Option<(Self, Range<usize>)> {
-        let code = phone::country_code(digits);
-        if phone::is_mobile(&digits[code..]) {
+        if phone::before_mobile(digits).is_some() {
+            let code = phone::country_code(digits);
             Some((Self::Phone, phone::personal_digits(code, digits.len())))
         } else if idcard::is_plausible(digits) {
             Some((Self::IdCard, idcard::personal_digits(digits.len())))

@@ -21,6 +21,29 @@ pub fn is_mobile(value: &[u8]) -> bool {
     value.len() == MOBILE_DIGITS && (value[0] == b'1') & (value[1] >= b'3') & are_digits(value)
 }
 
+/// How many digits stand before a mobile number, if these are one: China's code, the `0` of a trunk
+/// call, or none.
+#[inline(always)]
+pub fn before_mobile(digits: &[u8]) -> Option<usize> {
+    let (prefix, mobile) = digits.split_last_chunk::<MOBILE_DIGITS>()?;
+    (matches!(prefix, b"" | b"0" | b"86" | b"0086") && is_mobile(mobile)).then_some(prefix.len())
+}
+
+/// The Chinese numerals that numbers are spelt out in: the everyday ones, those of cheques, and two
+/// that are spoken.
+#[rustfmt::skip]
+pub const NUMERALS: [char; 22] = [
+    '〇', '一', '二', '三', '四', '五', '六', '七', '八', '九',
+    '零', '壹', '贰', '叁', '肆', '伍', '陆', '柒', '捌', '玖',
+    '幺', '两',
+];
+
+/// The ASCII digit for one of [`NUMERALS`].
+pub fn numeral(character: char) -> Option<char> {
+    let index = NUMERALS.iter().position(|&numeral| numeral == character)?;
+    Some(char::from(b"0123456789012345678912"[index]))
+}
+
 /// How many of a number's first digits are China's country code, `86` or `0086`. They are only
 /// that if a whole number follows.
 #[inline]

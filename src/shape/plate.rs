@@ -10,7 +10,7 @@ pub const FIRST: [char; 32] = [
     '鄂', '湘', '粤', '桂', '琼', '渝', '川', '贵', '云', '藏', '陕', '甘', '青', '宁', '新', '使',
 ];
 /// What the plates of trailers, driving schools, the police and the like end in.
-const LAST: &str = "挂学警港澳领试超使";
+pub const LAST: &str = "挂学警港澳领试超使";
 
 /// A plate's first two characters with any mark after them, and its serial number.
 pub fn split(value: &str) -> Option<(&str, &str)> {

@@ -61,6 +61,12 @@ pub fn pick<S: Simd>(simd: S, bits: u64, ranks: Range<usize>) -> u64 {
     from_start ^ skip_first(simd, from_start, ranks.len())
 }
 
+/// The bits that start a run of `length`: of `111.11`, for two, `11..1.`.
+#[inline(always)]
+pub fn runs(bits: u64, length: usize) -> u64 {
+    (1..length).fold(bits, |run, next| run & bits >> next)
+}
+
 /// 2..5 is `..111.`.
 #[inline(always)]
 pub fn span(places: Range<usize>) -> u64 {

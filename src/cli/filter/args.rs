@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use encoding_rs::Encoding;
 use hivemask::engine::DEFAULT_HOME;
 use hivemask::lines::{Format, Layout, decode_separator};
+use hivemask::shape::Kinds;
 
 use super::reading::Reading;
 use crate::failure::{Exit, Failure};
@@ -25,6 +26,9 @@ pub struct Args {
     /// delimited, json (one document a line) or text (free text, with no rules)
     #[arg(long, default_value = "delimited")]
     pub format: Format,
+    /// What the text format masks, such as phone,email or all [default: every kind but ip]
+    #[arg(long, value_name = "LIST")]
+    pub kinds: Option<Kinds>,
     /// The text between fields; \t, \001 and \uXXXX are decoded [default: a tab; with --csv, a comma]
     #[arg(long, value_parser = decode_separator)]
     pub separator: Option<String>,
@@ -103,6 +107,11 @@ impl Args {
             self.csv || self.header || self.separator.is_some() || self.fields.is_some();
         if has_fields && self.format != Format::Delimited {
             return usage("--csv, --header, --separator and --fields are for the delimited format");
+        }
+        if self.kinds.is_some() && self.format != Format::Text {
+            return usage(
+                "--kinds is for --format text; a rule names its own, as in mask_text('phone,email')",
+            );
         }
         let given = self.separator.as_deref();
         if given.zip(stated).is_some_and(|(given, stated)| given != stated) {

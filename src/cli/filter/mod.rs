@@ -26,7 +26,7 @@ pub use args::Args;
 use input::Input;
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let rules = args.format.rules(args.rules_text()?.as_deref())?;
+    let rules = args.format.rules(args.rules_text()?.as_deref(), args.kinds)?;
     // Finds a wrong command line without waiting for input.
     args.reading(None)?;
     let mut input = Input::open(args.file.as_deref(), args.encoding)?;

@@ -10,18 +10,20 @@ use crate::lines::layout::{Format, Layout};
 use crate::rules::projection::{Expr, Projection, project};
 use crate::rules::schema::Schema;
 use crate::rules::tree::canonical;
+use crate::shape::Kinds;
 use crate::{Error, Result};
 
 const FIELD_COUNT: &str = "field_count";
 pub const RULES: &str = "rules";
 const FORMAT: &str = "format";
+const KINDS: &str = "kinds";
 pub const HOME: &str = "home";
 const ON_ERROR: &str = "on_error";
 const MAX_LINE_LENGTH: &str = "max_line_length";
 
 const FIELD_KEYS: [&str; 2] = [SEPARATOR, FIELD_COUNT];
 /// Flume passes its own `type` along.
-const OTHER_KEYS: [&str; 6] = [RULES, FORMAT, HOME, ON_ERROR, MAX_LINE_LENGTH, "type"];
+const OTHER_KEYS: [&str; 7] = [RULES, FORMAT, KINDS, HOME, ON_ERROR, MAX_LINE_LENGTH, "type"];
 
 /// The default of the spooling directory source's `deserializer.maxLineLength`.
 const SPOOLDIR_LINE_LENGTH: usize = 2048;
@@ -45,11 +47,17 @@ impl Settings {
                 "is for the delimited format only",
             )?;
         }
+        if format != Format::Text {
+            keys.refuse(
+                &[KINDS],
+                "is for the text format only; a rule names its own, as in mask_text('phone,email')",
+            )?;
+        }
         let rules = match (format, keys.text(RULES)) {
             (Format::Delimited, None) => indexed_rules(&keys)?,
             (_, text) => {
                 keys.refuse(&INDEX_KEYS, "cannot stand beside rules, which take its place")?;
-                format.rules(text).map_err(about(RULES))?
+                format.rules(text, keys.get(KINDS, str::parse)?).map_err(about(RULES))?
             }
         };
         let projection = project(Schema::Indexes, &rules).map_err(about(RULES))?;
@@ -83,7 +91,11 @@ impl Settings {
         let Layout { format, separator, fields, .. } = &self.layout;
         let rules = Vec::from_iter(self.projection.columns.iter().flat_map(|column| &column.rules));
         let masking = match format {
-            Format::Text => "each line goes through mask_text".to_owned(),
+            Format::Text => {
+                let kinds = rules[0].links()[0].options().first().cloned();
+                let kinds = kinds.unwrap_or_else(|| Kinds::DEFAULT.to_string());
+                format!("each line goes through mask_text, for {kinds}")
+            }
             Format::Json => {
                 let rules = &rules[0].links()[0].options()[0];
                 format!(

@@ -1,3 +1,4 @@
+mod every_kind;
 mod text;
 mod tickets;
 mod values;

@@ -5,12 +5,13 @@ use proptest::prelude::*;
 
 use crate::find::Finder;
 use crate::mask::write_text;
+use crate::shape::Kinds;
 use crate::testing::{JUMBLE, levels};
 
 fn masked_at(level: Level, text: &[u8]) -> (Vec<u8>, bool) {
-    let (mut finder, mut out) = (Finder::new(level), Vec::new());
+    let (mut finder, mut out) = (Finder::new(level, Kinds::BASIC), Vec::new());
     write_text(&mut finder, text, &mut out);
-    (out, finder.find(text, |found| !found.is_empty()))
+    (out, finder.find(text, |finds| !finds.all.is_empty()))
 }
 
 pub fn masked(text: &str) -> String {
