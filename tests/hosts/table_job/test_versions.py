@@ -8,6 +8,7 @@ from tests.table_job import (
     test_install,
     test_losses,
     test_partitions,
+    test_publish,
     test_refusals,
 )
 from tests.table_job.cluster import new_site_on_each_hive  # noqa: F401
@@ -40,6 +41,10 @@ def test_what_the_quick_tests_show_on_hive_4(site, new_site, tmp_path):
     test_refusals.test_a_failed_task_shows_no_raw_value(site)
     test_losses.test_lost_values_are_counted_by_column(new_site())
     test_install.install_keyed_functions_with_do_as_off(site)
+
+
+def test_publishing_odd_partitions_and_nested_history(site):
+    test_publish.odd_partitions_and_nested_history(site)
 
 
 def test_400_partitions_and_then_daily_refreshes(site):

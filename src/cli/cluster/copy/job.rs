@@ -30,7 +30,7 @@ pub fn copy(job: &Job, progress: &Progress) -> Result<u64> {
 fn stage(copy: &Copy<'_>, hive: &mut Hive<'_>, plan: &Plan) -> Result<Staged> {
     let job = copy.job;
     let observed = Observed::new(hive.session, job, plan)?;
-    let filled = copy.fill(hive, plan, &[], &observed)?;
+    let filled = copy.fill(hive, plan, std::slice::from_ref(plan), &observed)?;
     if filled.rows == 0 {
         refusals::emptiness(job, plan, &plan.selection, observed.has_rows(hive.session, plan)?)?;
     }

@@ -91,7 +91,7 @@ struct Choice {
 
 /// The partitions that a run is confined to: those that meet all choices of any one alternative.
 /// With no alternative, it is the whole table.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Selection(Vec<Vec<Choice>>);
 
 impl Selection {

@@ -15,8 +15,11 @@ use crate::cluster::hive::{Callable, Condition, Kind, Session, Table, TableName,
 use crate::cluster::progress::Progress;
 use crate::failure::{Exit, Failure, Result};
 
+/// So many files one task can write at once.
+const FEW_PARTITIONS: usize = 50;
 const FLATTEN_UNIONS: &str = "hive.tez.union.flatten.subdirectories";
 
+#[derive(Clone)]
 pub struct Plan {
     pub source: Table,
     /// What follows `FROM`.
@@ -130,7 +133,9 @@ impl Plan {
 
     pub fn writing_settings(&self, session: &Session) -> Vec<(&'static str, &'static str)> {
         let is_partitioned = !self.layout.partition_columns.is_empty();
-        writing::settings(is_partitioned, !self.selection.is_whole_table(), session.major_version())
+        let is_daily =
+            !self.selection.is_whole_table() && self.source_partitions.len() <= FEW_PARTITIONS;
+        writing::settings(is_partitioned, is_daily, session.major_version())
     }
 
     pub fn insert(&self, name: &TableName) -> String {

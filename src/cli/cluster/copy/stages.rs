@@ -19,6 +19,7 @@ use super::swap::journal::{Journal, Stage};
 use super::swap::lock::Lock;
 use super::swap::step::Files;
 use super::swap::{decide, method};
+use super::writing;
 use crate::cluster::hive::{Session, Table, sql};
 use crate::cluster::progress::Progress;
 use crate::failure::{Failure, Result};
@@ -69,28 +70,29 @@ impl<'a> Copy<'a> {
         }
     }
 
-    /// Writes the rows of `plan`, and those of `carried`, which read the target's own partitions.
+    /// Fills the plan's staging table with the rows of `reads`, which have no partition in common.
+    /// Some may read the target itself.
     pub fn fill(
         &self,
         hive: &mut Hive<'_>,
         plan: &Plan,
-        carried: &[Plan],
+        reads: &[Plan],
         observed: &Observed,
     ) -> Result<Filled> {
         let (progress, waivers) = (self.progress, self.job.options.waivers);
-        let (plans, mut given) = (|| [plan].into_iter().chain(carried), Census::default());
-        let mut lost_of_carried = Lost::new();
-        for plan in plans() {
+        let (mut given, mut lost_of_carried) = (Census::default(), Lost::new());
+        let is_carried = |plan: &Plan| plan.source.name == self.run.target;
+        for plan in reads {
             census::try_member_rules(hive.session, plan, waivers, progress)?;
             progress.step(format!("counting {}", plan.source.name));
             let census = Census::of_source(hive, plan, waivers, progress)?;
-            if plan.source.name == self.run.target {
+            if is_carried(plan) {
                 record::add_lost(&mut lost_of_carried, census.lost.clone());
             }
             given.add(census);
         }
         let table = self.create(hive.session, plan, observed.target())?;
-        for plan in plans() {
+        for plan in reads {
             progress.step(format!("masking {}", plan.source.name));
             hive.session.execute(&plan.insert(&table.name))?;
         }
@@ -99,7 +101,7 @@ impl<'a> Copy<'a> {
         let (written, partitions) =
             (Census::of_staging(hive, &table)?, table.partitions(hive.session)?);
         let mut fresh = partitions.clone();
-        fresh.retain(|name| !carried.iter().any(|plan| plan.selection.covers(name)));
+        fresh.retain(|name| !reads.iter().any(|it| is_carried(it) && it.selection.covers(name)));
         census::check_partitions(hive.session, plan, &fresh)?;
         if !waivers.allow_changing_source {
             written.covers(&given, plan)?;
@@ -210,9 +212,8 @@ impl<'a> Copy<'a> {
         }
         let staging = Table::describe(session, &name)?;
         refusals::staging(plan, &staging, old)?;
-        for (name, value) in plan.writing_settings(session) {
-            session.prefer(name, value)?;
-        }
+        let settings = plan.writing_settings(session);
+        writing::apply(session, &settings)?;
         Ok(staging)
     }
 

@@ -1,6 +1,7 @@
 //! The statement that writes a table's rows, and the settings that it needs.
 
-use crate::cluster::hive::{Column, Kind, Table, TableName, sql};
+use crate::cluster::hive::{Column, Kind, Session, Table, TableName, sql};
+use crate::failure::Result;
 
 /// With 64-bit decimals, Hive 4 reads the partition 1.5 as 0.01.
 pub const EXACT_DECIMALS: (&str, &str) = ("hive.vectorized.input.format.supports.enabled", "none");
@@ -35,10 +36,25 @@ pub fn settings(
     }
     if is_partitioned && !is_daily {
         // A task that writes hundreds of partitions at once runs out of memory.
-        settings.push(match major_version {
-            ..4 => ("hive.optimize.sort.dynamic.partition", "true"),
-            _ => ("hive.optimize.sort.dynamic.partition.threshold", "1"),
-        });
+        let (name, [_, sorted]) = sorting_by_partition(major_version);
+        settings.push((name, sorted));
     }
     settings
+}
+
+/// Also takes back what an earlier table of the session needed, and would slow this one.
+pub fn apply(session: &mut Session, settings: &[(&str, &str)]) -> Result<()> {
+    let (name, [usual, sorted]) = sorting_by_partition(session.major_version());
+    if session.has_preferred(name) && !settings.contains(&(name, sorted)) {
+        session.prefer(name, usual)?;
+    }
+    settings.iter().try_for_each(|(name, value)| session.prefer(name, value))
+}
+
+/// The setting by which one task writes all of a partition, with its values for off and on.
+fn sorting_by_partition(major_version: u32) -> (&'static str, [&'static str; 2]) {
+    match major_version {
+        ..4 => ("hive.optimize.sort.dynamic.partition", ["false", "true"]),
+        _ => ("hive.optimize.sort.dynamic.partition.threshold", ["0", "1"]),
+    }
 }

@@ -166,11 +166,16 @@ impl Session {
 
     /// Makes a setting unless the user chose it, or the server forbids it or does not know it.
     pub fn prefer(&mut self, name: &str, value: &str) -> Result<()> {
-        let is_new = self.preferred.insert(name.into(), value.into()).as_deref() != Some(value);
-        if is_new && self.connection.hiveconf.iter().all(|(chosen, _)| chosen != name) {
+        if self.connection.hiveconf.iter().all(|(chosen, _)| chosen != name)
+            && self.preferred.insert(name.into(), value.into()).as_deref() != Some(value)
+        {
             let _ = self.attempt(&format!("SET {name}={value}"))?;
         }
         Ok(())
+    }
+
+    pub fn has_preferred(&self, name: &str) -> bool {
+        self.preferred.contains_key(name)
     }
 
     /// A request to the cluster's file system.

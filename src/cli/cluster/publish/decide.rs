@@ -66,6 +66,7 @@ pub struct Change {
     pub carry: Option<Carry>,
     /// Whether new partitions can be compared with the published ones by name.
     pub is_partitioned_alike: bool,
+    pub has_hollow_parts: bool,
 }
 
 impl<'a> Wanted<'a> {
@@ -127,6 +128,7 @@ pub fn decide(facts: Facts<'_>) -> Result<Change> {
         drop: Vec::new(),
         carry: None,
         is_partitioned_alike: false,
+        has_hollow_parts: facts.parts.iter().any(Part::is_hollow),
     };
     let Some(target) = target else {
         return Ok(Change {
@@ -192,14 +194,13 @@ pub fn decide(facts: Facts<'_>) -> Result<Change> {
     Ok(change)
 }
 
-/// A partition whose files were deleted is as gone as one that was dropped.
+/// Those that are not gone.
 fn units(wanted: &Wanted<'_>, parts: &[Part]) -> BTreeMap<Vec<String>, Unit> {
     let new = || Unit { parts: Vec::new(), published: Vec::new() };
     let mut units = BTreeMap::from_iter((!wanted.has_units()).then(|| (Vec::new(), new())));
     for part in parts {
         units.entry(wanted.unit_of(&part.name)).or_insert_with(new).parts.push(part.clone());
     }
-    let is_hollow = |part: &Part| part.files.is_some_and(|files| files.bytes == 0);
-    units.retain(|_, unit| !(wanted.has_units() && unit.parts.iter().all(is_hollow)));
+    units.retain(|_, unit| !(wanted.has_units() && unit.parts.iter().all(Part::is_hollow)));
     units
 }

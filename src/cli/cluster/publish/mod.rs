@@ -4,7 +4,7 @@
 //! |---|---|
 //! | Observe | `survey` for the databases, `source` and `ledger` for a table |
 //! | Decide, which is pure | `definition`, `history`, `decide`, `keys` |
-//! | Execute, by the stages of `copy` | `night`, `write`, `crew` |
+//! | Execute, by the stages of `copy` | `night`, `work`, `write`, `losses`, `crew` |
 
 mod crew;
 mod decide;
@@ -12,6 +12,7 @@ mod definition;
 mod history;
 mod keys;
 mod ledger;
+mod losses;
 mod night;
 mod outset;
 mod readers;
@@ -22,6 +23,7 @@ mod survey;
 #[cfg(test)]
 mod tests;
 mod views;
+mod work;
 mod write;
 
 use std::path::PathBuf;

@@ -14,7 +14,8 @@ use super::request::Request;
 use super::source;
 use super::summary::{Outcome, State, Summary};
 use super::survey::Survey;
-use super::write::{Work, Written};
+use super::work::Work;
+use super::write::Written;
 use crate::cluster::copy::record;
 use crate::cluster::copy::refusals::{self, refuse};
 use crate::cluster::copy::stages::{self, Copy};
@@ -115,8 +116,7 @@ fn look<'a>(
     if change.scope == Scope::Whole {
         wanted.layout.notes.iter().for_each(|note| progress.note(note));
     }
-    let may_empty = history == History::Mirror || waivers.prune || waivers.allow_empty;
-    Ok(Work { job, wanted, target, change, may_empty })
+    Ok(Work { job, wanted, target, change, is_mirror: history == History::Mirror })
 }
 
 fn writes(change: &Change) -> bool {

@@ -18,6 +18,13 @@ pub struct Part {
     pub files: Option<Files>,
 }
 
+impl Part {
+    /// A partition whose files were deleted is as gone as one that was dropped.
+    pub fn is_hollow(&self) -> bool {
+        !self.name.is_empty() && self.files.is_some_and(|files| files.bytes == 0)
+    }
+}
+
 /// Takes two statements, however many partitions there are.
 pub fn parts(session: &mut Session, table: &Table, progress: &Progress) -> Result<Vec<Part>> {
     let names =

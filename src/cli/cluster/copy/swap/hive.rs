@@ -83,9 +83,7 @@ impl<'a> Hive<'a> {
                 settings.extend(
                     writing::may_have_decimal_partitions(table).then_some(writing::EXACT_DECIMALS),
                 );
-                for (name, value) in settings {
-                    self.session.prefer(name, value)?;
-                }
+                writing::apply(self.session, &settings)?;
                 overwrite(table, from, stale)
             }
         })

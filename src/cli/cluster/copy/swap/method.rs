@@ -31,7 +31,13 @@ pub fn choose(facts: &Facts<'_>) -> Journal {
         None => (Method::Rename { hand_back: None }, Vec::new()),
         Some(old) => by_location(facts, old).unwrap_or_else(|| {
             let stale = facts.selection.stale(facts.published, facts.staged);
-            (Method::Overwrite { stale }, Vec::new())
+            // No statement can empty the partition of NULL, which Hive keeps in the table's folder.
+            let has_files = |name: &&String| {
+                name.contains(NULL_PARTITION) && facts.may_locate && record::has_own_folder(old)
+            };
+            let garbage = stale.iter().filter(has_files).map(|it| format!("{}/{it}", old.location));
+            let garbage = garbage.collect();
+            (Method::Overwrite { stale }, garbage)
         }),
     };
     Journal {

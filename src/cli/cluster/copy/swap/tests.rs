@@ -6,7 +6,7 @@ use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use super::door;
-use super::drive::Swap;
+use super::drive::{self, Swap};
 use super::journal::{Journal, Method, Stage};
 use super::method;
 use super::model::{Content, Entry, Model};
@@ -288,4 +288,78 @@ fn a_journal_or_a_bin_that_names_a_live_folder_deletes_nothing() {
     })
     .unwrap();
     assert_eq!((model.tables.len(), model.files), (1, files));
+}
+
+/// As `publish --rekey` does it: all tables are staged, then committed, and then swapped.
+#[test]
+fn a_kill_after_any_step_of_swaps_that_go_together_leaves_each_whole() {
+    let mut staged = Model { may_locate: true, ..Model::default() };
+    let tables: [(_, &[&str], _); 3] =
+        [("a", &[""], "a"), ("b", &PARTITIONS[..2], "a"), ("c", &[""], "other")];
+    let runs = tables.map(|(table, partitions, column)| {
+        let [earlier, run] = ["0000000000000001", "0000000000000002"]
+            .map(|id| Run { target: TableName::new("d", table), id: id.into() });
+        let [old, mut new] =
+            [(&earlier, run.target.clone()), (&run, run.staging())].map(|(run, name)| {
+                made_by(
+                    run,
+                    Entry::new(&name, &format!("file:/d/{}", run.staging().table), partitions),
+                )
+            });
+        new.table.columns[0].name = column.into();
+        staged.add(old.clone(), Some(OLD));
+        staged.add(new.clone(), Some(NEW));
+        add_lock(&mut staged, &run);
+        let (names, rows) = (Vec::from_iter(new.partitions.into_keys()), partitions.len() as u64);
+        let journal = with_swap(&mut staged, &run, |swap| {
+            swap.prepare(
+                &Selection::default(),
+                (&new.table, &names),
+                (Some(&old.table), &names),
+                rows,
+            )
+        });
+        (run, journal.unwrap())
+    });
+    let marks = |model: &Model| {
+        runs.each_ref().map(|(run, _)| {
+            let content = model.content(&run.target).or_else(|| model.content(&run.old())).unwrap();
+            let whole = staged.content(&run.target).unwrap();
+            assert!(content.keys().eq(whole.keys()));
+            content.into_values().reduce(|one, other| if one == other { one } else { 0 }).unwrap()
+        })
+    };
+    for killed in 0.. {
+        let mut model = Model { kill_at: Some(killed), ..staged.clone() };
+        let ended =
+            drive::write_journals(&mut model, runs.iter().map(|(run, it)| (run.lock(), it)));
+        let ended = runs.iter().fold(ended, |ended, (run, journal)| {
+            ended?;
+            with_swap(&mut model, run, |swap| swap.conclude(&run.lock(), &mut journal.clone()))??;
+            door::release(&mut model, &run.lock())
+        });
+        assert!(
+            marks(&model).iter().all(|mark| *mark == OLD || *mark == NEW && killed > runs.len())
+        );
+        model.kill_at = None;
+        runs.iter().for_each(|(run, _)| with_swap(&mut model, run, |swap| swap.recover()).unwrap());
+        // Each journal is one statement, and whatever has one is finished.
+        assert_eq!(marks(&model), [0, 1, 2].map(|at| if at < killed { NEW } else { OLD }));
+        assert_eq!((model.tables.len(), model.files.len()), (3, 4));
+        if ended.is_ok() {
+            break;
+        }
+    }
+}
+
+#[test]
+fn a_journal_of_any_length_is_kept_in_pieces_that_every_metastore_takes() {
+    let mut lock = Entry::new(&source(), "file:/d/lock", &[""]).table;
+    for folders in [2000, 1] {
+        let garbage = vec!["file:/d/一 a".to_owned(); folders];
+        lock.properties
+            .extend(Journal { garbage: garbage.clone(), ..case(0).journal }.properties());
+        assert!(lock.properties.values().all(|value| value.len() <= 4000));
+        assert_eq!(Journal::read(&lock).unwrap().unwrap().garbage, garbage);
+    }
 }
