@@ -97,49 +97,41 @@ def test_a_key_is_replaced_by_the_manuals_steps_and_only_its_readers_reveal(clus
     hdfs, server = cluster
     admin = environment(server)
     hdfs.delete(HOME)
-    said(hivemask(admin, "install", "--keyed", "--reader", "etl"))
-    person = "13428282152L AS id, '530502197207131215' AS card, '张三' AS name"
+    said(hivemask(admin, "keygen", "--reader", "etl"))
     functions = {"id": "pseudonym_id", "card": "idcards_sensitive", "name": "encrypt_sm4"}
+    person = {"id": "13428282152L", "card": "'530502197207131215'", "name": "'张三'"}
+    masking = "SELECT " + ", ".join(f"{functions[c]}({v}) AS {c}" for c, v in person.items())
 
-    def copy(source, target, rule):
-        rules = ",".join(f"{column}={rule.format(name)}" for column, name in functions.items())
-        said(hivemask(admin, "copy", f"default.{source}", f"default.{target}", "--rules", rules))
-        keys = sql.value(f"SHOW TBLPROPERTIES {target} ('hivemask.keys')")
-        (fingerprint,) = {pair.split("=")[1] for pair in keys.split(",")}
-        return fingerprint
-
-    def reveal(user, table, fingerprint):
+    def reveal(user, token, fingerprint):
         command = [lab.PROGRAM, "reveal", "idcards_sensitive", "--fingerprint", fingerprint]
-        return subprocess.run(
-            [*command, "--reason", "case 17"],
-            env={**admin, "HIVEMASK_USER": user, "HADOOP_USER_NAME": user},
-            input=sql.value(f"SELECT card FROM {table}"),
-            capture_output=True,
-            encoding="utf-8",
-        )
+        env = {**admin, "HIVEMASK_USER": user, "HADOOP_USER_NAME": user}
+        command += ["--reason", "case 17"]
+        return subprocess.run(command, env=env, input=token, capture_output=True, encoding="utf-8")
 
     with server.connect() as sql:
-        sql.execute(f"CREATE VIEW customers AS SELECT {person}")
-        old = copy("customers", "history", "{}")
-        sql.execute("DROP VIEW customers")
+        sql.register()
+        sql.execute(f"CREATE TABLE history AS {masking}")
+        old = sql.value("SELECT key_fingerprint()")
         output = said(hivemask(admin, "keygen", "default", "--succeeds", "default"))
-        assert f"Succeeds: {old}\nReaders: {getpass.getuser()}, etl\n" in output
-        new = copy("history", "moved", f"retoken({{}},{old})")
-        assert f"Fingerprint: {new}\n" in output
+        new = sql.value("SELECT key_fingerprint()")
+        assert f"{new}\nSucceeds: {old}\nReaders: {getpass.getuser()}, etl\n" in output
 
-        fresh = ", ".join(f"hivemask_keyed.{name}({column})" for column, name in functions.items())
-        expected = sql.query(f"SELECT {fresh} FROM (SELECT {person}) t")
-        assert sql.query("SELECT * FROM moved") == expected
-        assert not {*expected[0]} & {None, *sql.query("SELECT * FROM history")[0]}
+        rules = ",".join(f"{column}=retoken({name},{old})" for column, name in functions.items())
+        said(hivemask(admin, "copy", "default.history", "default.moved", "--rules", rules))
+        recorded = dict(sql.query("SHOW TBLPROPERTIES moved"))["hivemask.keys"]
+        assert recorded == f"card={new},id={new},name={new}"
         assert sql.query("DESCRIBE moved") == sql.query("DESCRIBE history")
+        (history,), (moved,) = (sql.query(f"SELECT * FROM {t}") for t in ("history", "moved"))
+        assert sql.query(masking) == [moved] and not {*moved} & {None, *history}
+        assert "never a path" in sql.error(f"SELECT retoken('', 'encrypt', '{HOME}/keys/{old}')")
 
-        refused = reveal("analyst", "moved", new)
-        assert "Permission denied" in said(refused, SETUP) and refused.stdout == ""
-        assert hdfs.files(f"{HOME}/reveals") == []
-        for table, fingerprint in [("history", old), ("moved", new)]:
-            assert '"value":"530502197207131215"' in said(reveal("etl", table, fingerprint))
-        records = [json.loads(hdfs.read(file)) for file in hdfs.files(f"{HOME}/reveals")]
-        assert {(it["user"], it["fingerprint"]) for it in records} == {("etl", old), ("etl", new)}
+    refused = reveal("analyst", moved[1], new)
+    assert "Permission denied" in said(refused, SETUP) and refused.stdout == ""
+    assert hdfs.files(f"{HOME}/reveals") == []
+    for token, fingerprint in [(history[1], old), (moved[1], new)]:
+        assert '"value":"530502197207131215"' in said(reveal("etl", token, fingerprint))
+    records = [json.loads(hdfs.read(file)) for file in hdfs.files(f"{HOME}/reveals")]
+    assert {(it["user"], it["fingerprint"]) for it in records} == {("etl", old), ("etl", new)}
 
 
 def test_a_lack_of_space_is_named(cluster, tmp_path):
