@@ -102,7 +102,7 @@ proptest! {
     fn every_value_comes_back_and_moves(
         ids in vec("[0-9]{15}|[0-9]{17}[0-9X]| ?", 0..200),
         numbers in vec("([0-9]{1,3}[ (-]?){5,11}[0-9]|[0-9]{6,36}| ?", 0..200),
-        bytes in vec(prop_oneof![vec(any::<u8>(), 0..70), vec(0..33u8, 0..3)], 0..300),
+        bytes in vec(prop_oneof![vec(any::<u8>(), 0..200), vec(0..33u8, 0..3)], 0..200),
     ) {
         assert_comes_back_and_moves("idcards_sensitive", &texts(&ids));
         assert_comes_back_and_moves("pseudonym_digits", &texts(&numbers));

@@ -7,7 +7,7 @@ use crate::engine::{Example, Function, Input, Needs, Parameter, Returns, Type};
 use crate::ff1::Direction;
 use crate::key::{Key, Purpose};
 use crate::simd;
-use crate::siv::{Aes256, Cipher, Opener, Sealer, Sm4};
+use crate::siv::{Aes256, Cipher, Opener, Sm4};
 use crate::token::{Decrypter, Encrypter};
 
 const ENCRYPT: Function = Function {
@@ -49,7 +49,7 @@ fn sm4(direction: Direction, key: &Key, _: Type) -> Binding {
 fn kernel<C: Cipher>(direction: Direction, key: &[u8], opener: fn(&[u8]) -> Opener<C>) -> Binding {
     match direction {
         Direction::Forward => batch_or_row(
-            Encrypter::new(Sealer::<C>::new(simd::level(), key)),
+            Encrypter::<C>::new(simd::level(), key),
             Encrypter::write,
             |encrypter, row, out| encrypter.write_one(row.value, out).into(),
         ),

@@ -14,7 +14,7 @@ pub trait Cipher: Send + 'static {
     /// The key must have the cipher's length.
     fn new(level: Level, key: &[u8]) -> Self;
 
-    fn encrypt_one(&self, block: Block) -> Block;
+    fn encrypt_one(&self, block: &mut Block);
 
     fn encrypt(&self, blocks: &mut [Block]);
 }
@@ -29,9 +29,8 @@ impl Cipher for Aes256 {
     }
 
     #[inline]
-    fn encrypt_one(&self, mut block: Block) -> Block {
-        self.0.encrypt_block((&mut block).into());
-        block
+    fn encrypt_one(&self, block: &mut Block) {
+        self.0.encrypt_block(block.into());
     }
 
     #[inline]

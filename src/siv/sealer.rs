@@ -1,6 +1,7 @@
 //! Pads and encrypts values, each step across all of them.
 
-use fearless_simd::Level;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, u8x16, u64x2};
 use zeroize::Zeroizing;
 
 use super::cipher::{BLOCK, Block, Cipher};
@@ -31,7 +32,11 @@ impl<C: Cipher> Sealer<C> {
     pub fn new(level: Level, key: &[u8]) -> Self {
         let (mac, stream) = key.split_at(key.len() / 2);
         let (mac, stream) = (C::new(level, mac), C::new(level, stream));
-        let encrypted = |block: u128| u128::from_be_bytes(mac.encrypt_one(block.to_be_bytes()));
+        let encrypted = |block: u128| {
+            let mut block = block.to_be_bytes();
+            mac.encrypt_one(&mut block);
+            u128::from_be_bytes(block)
+        };
         let zero = encrypted(0);
         let cmac_subkey = (zero << 1) ^ ((zero >> 127) * 0x87);
         // The CMAC of a block of zeros is the encrypted subkey.
@@ -53,49 +58,58 @@ impl<C: Cipher> Sealer<C> {
     }
 
     #[inline(always)]
-    pub fn add(&mut self, value: &[u8]) {
+    pub fn add<S: Simd>(&mut self, simd: S, value: &[u8]) {
         let (whole, rest) = value.as_chunks();
         let start = self.blocks.len();
         self.blocks.push(Block::default());
         self.blocks.extend(whole.iter().copied());
-        self.blocks.push(padded(rest));
+        self.blocks.push(padded(simd, rest).into());
         self.spans.push([start, self.blocks.len()]);
     }
 
     /// Seals what is queued, and gives each value's IV and ciphertext. Clear it before the next.
-    #[inline]
-    pub fn finish(&mut self) -> impl Iterator<Item = &[u8]> {
-        self.authenticate();
-        self.encrypt();
-        self.spans.iter().map(|&[start, end]| self.blocks[start..end].as_flattened())
+    #[inline(always)]
+    pub fn finish<S: Simd>(&mut self, simd: S) -> impl Iterator<Item = &[Block]> {
+        self.authenticate(simd);
+        self.encrypt(simd);
+        self.spans.iter().map(|&[start, end]| &self.blocks[start..end])
     }
 
-    /// Seals one value at once, without the upkeep of many. It clears the queue.
-    #[inline]
-    pub fn seal_one(&mut self, value: &[u8]) -> &[u8] {
+    /// Seals one value without the upkeep of many, into its [`sealed_length`] of zeros.
+    #[inline(always)]
+    pub fn seal_one<S: Simd>(&self, simd: S, value: &[u8], sealed: &mut [Block]) {
         let (whole, rest) = value.as_chunks();
-        let last = padded(rest);
-        let chain = |mac, &block| self.mac.encrypt_one(xor(mac, block));
-        let iv = chain(whole.iter().fold(Block::default(), chain), &xor(last, *self.last_mask));
-        self.clear();
-        self.blocks.push(iv);
-        for (at, &block) in whole.iter().chain([&last]).enumerate() {
-            self.blocks.push(xor(block, self.stream.encrypt_one(counter(iv, at))));
+        let [iv, body @ .., end] = sealed else { return };
+        let last = padded(simd, rest);
+        for block in whole {
+            mix(iv, load(simd, block));
+            self.mac.encrypt_one(iv);
         }
-        self.blocks.as_flattened()
+        mix(iv, last ^ load(simd, &self.last_mask));
+        self.mac.encrypt_one(iv);
+        for (at, (block, plain)) in body.iter_mut().zip(whole).enumerate() {
+            counter(load(simd, iv), at).store_slice(block);
+            self.stream.encrypt_one(block);
+            mix(block, load(simd, plain));
+        }
+        counter(load(simd, iv), whole.len()).store_slice(end);
+        self.stream.encrypt_one(end);
+        mix(end, last);
     }
 
     /// The block of each IV holds the CMAC so far.
-    fn authenticate(&mut self) {
+    #[inline(always)]
+    fn authenticate<S: Simd>(&mut self, simd: S) {
         let Self { mac, last_mask, blocks, spans, unfinished, step, .. } = self;
         unfinished.clone_from(spans);
         let mut depth = 1;
         while !unfinished.is_empty() {
-            step.clear();
-            step.extend(unfinished.iter().map(|&[start, end]| {
-                let chained = xor(blocks[start], blocks[start + depth]);
-                if start + depth + 1 == end { xor(chained, **last_mask) } else { chained }
-            }));
+            step.resize(unfinished.len(), Block::default());
+            for (block, &[start, end]) in step.iter_mut().zip(&*unfinished) {
+                let mask = if start + depth + 1 == end { &**last_mask } else { &[0; BLOCK] };
+                let chained = load(simd, &blocks[start]) ^ load(simd, &blocks[start + depth]);
+                (chained ^ load(simd, mask)).store_slice(block);
+            }
             mac.encrypt(step);
             unfinished.iter().zip(&*step).for_each(|(&[start, _], &mac)| blocks[start] = mac);
             depth += 1;
@@ -103,45 +117,56 @@ impl<C: Cipher> Sealer<C> {
         }
     }
 
-    fn encrypt(&mut self) {
+    #[inline(always)]
+    fn encrypt<S: Simd>(&mut self, simd: S) {
         let Self { stream, blocks, spans, step, .. } = self;
-        step.clear();
+        step.resize(blocks.len() - spans.len(), Block::default());
+        let mut counters = step.iter_mut();
         for &[start, end] in &*spans {
-            let iv = blocks[start];
-            step.extend((0..end - start - 1).map(|at| counter(iv, at)));
+            for (at, block) in (0..end - start - 1).zip(&mut counters) {
+                counter(load(simd, &blocks[start]), at).store_slice(block);
+            }
         }
         stream.encrypt(step);
         let mut noise = step.iter();
         for &[start, end] in &*spans {
-            for (block, &noise) in blocks[start + 1..end].iter_mut().zip(&mut noise) {
-                *block = xor(*block, noise);
+            for (block, noise) in blocks[start + 1..end].iter_mut().zip(&mut noise) {
+                mix(block, load(simd, noise));
             }
         }
     }
 }
 
-/// It starts from the IV, less two bits.
+/// It starts from the IV less two bits, one of which keeps any carry within the low half.
 #[inline(always)]
-fn counter(iv: Block, at: usize) -> Block {
-    ((u128::from_be_bytes(iv) & !(1 << 63 | 1 << 31)) + at as u128).to_be_bytes()
+fn counter<S: Simd>(iv: u8x16<S>, at: usize) -> u8x16<S> {
+    let halves: u64x2<S> = iv.reverse().bitcast();
+    let start = halves & u64x2::simd_from(iv.simd, [!(1 << 63 | 1 << 31), u64::MAX]);
+    (start + u64x2::simd_from(iv.simd, [at as u64, 0])).bitcast::<u8x16<S>>().reverse()
 }
 
 /// PKCS #7: less than a block, filled up with the number of bytes that it lacks.
 #[inline(always)]
-fn padded(rest: &[u8]) -> Block {
-    let bits = 8 * rest.len();
+fn padded<S: Simd>(simd: S, rest: &[u8]) -> u8x16<S> {
     // Two reads that overlap cost far less than a copy of unknown length.
-    let value = match (rest.first_chunk(), rest.last_chunk()) {
+    let halves = match (rest.first_chunk(), rest.last_chunk()) {
         (Some(&first), Some(&last)) => {
-            let last = u128::from(u64::from_le_bytes(last)) << (bits - 64);
-            u128::from(u64::from_le_bytes(first)) | last
+            let repeated = 8 * (BLOCK - rest.len()) as u32;
+            [u64::from_le_bytes(first), u64::from_le_bytes(last).unbounded_shr(repeated)]
         }
-        _ => rest.iter().rev().fold(0, |value, &byte| value << 8 | u64::from(byte)).into(),
+        _ => [rest.iter().rev().fold(0, |value, &byte| value << 8 | u64::from(byte)), 0],
     };
-    (value | u128::from_le_bytes([(BLOCK - rest.len()) as u8; BLOCK]) << bits).to_le_bytes()
+    let places = load(simd, &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
+    let filling = u8x16::splat(simd, (BLOCK - rest.len()) as u8);
+    places.simd_lt(rest.len() as u8).select(u64x2::simd_from(simd, halves).bitcast(), filling)
 }
 
 #[inline(always)]
-fn xor(one: Block, other: Block) -> Block {
-    std::array::from_fn(|at| one[at] ^ other[at])
+fn load<S: Simd>(simd: S, block: &Block) -> u8x16<S> {
+    u8x16::from_slice(simd, block)
+}
+
+#[inline(always)]
+fn mix<S: Simd>(block: &mut Block, other: u8x16<S>) {
+    (load(other.simd, block) ^ other).store_slice(block);
 }

@@ -78,16 +78,22 @@ impl Cipher for Sm4 {
     }
 
     #[inline]
-    fn encrypt_one(&self, block: Block) -> Block {
-        let block = u128::from_be_bytes(block);
-        let mut words = [96, 64, 32, 0].map(|shift| (block >> shift) as u32);
-        for key in &*self.round_keys {
+    fn encrypt_one(&self, block: &mut Block) {
+        let bytes = block.as_chunks_mut().0;
+        let mut words: [u32; 4] = array::from_fn(|at| u32::from_be_bytes(bytes[at]));
+        let mut mixed = words[1] ^ words[2] ^ words[3] ^ self.round_keys[0];
+        for round in 0..ROUNDS {
             let [a, b, c, d] = words;
-            let mixed = (b ^ c ^ key ^ d).to_le_bytes();
-            let [e, f, g, h] = array::from_fn(|at| SPREAD[at][usize::from(mixed[at])]);
-            words = [b, c, d, a ^ e ^ f ^ g ^ h];
+            let [e, f, g, h] =
+                array::from_fn(|at| SPREAD[at][usize::from((mixed >> (8 * at)) as u8)]);
+            // The next round's input comes first, since everything waits for it.
+            let others = c ^ d ^ self.round_keys[(round + 1) % ROUNDS];
+            mixed = others ^ a ^ e ^ h ^ f ^ g;
+            words = [b, c, d, mixed ^ others];
         }
-        words.iter().rev().fold(0, |block, &word| block << 32 | u128::from(word)).to_be_bytes()
+        for (bytes, word) in bytes.iter_mut().rev().zip(words) {
+            *bytes = word.to_be_bytes();
+        }
     }
 
     #[inline]
@@ -95,7 +101,7 @@ impl Cipher for Sm4 {
         let (groups, rest) = blocks.as_chunks_mut();
         groups.iter_mut().for_each(|group| self.encrypt_group(group));
         if rest.len() < BREAK_EVEN {
-            rest.iter_mut().for_each(|block| *block = self.encrypt_one(*block));
+            rest.iter_mut().for_each(|block| self.encrypt_one(block));
         } else {
             let mut group = [Block::default(); GROUP];
             group[..rest.len()].copy_from_slice(rest);

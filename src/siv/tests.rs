@@ -1,5 +1,8 @@
+use ::base64::Engine;
+use ::base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use aes::cipher::KeyInit;
 use aes_siv::siv::{Aes128Siv, CmacSiv};
+use fearless_simd::dispatch;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -64,13 +67,21 @@ where
     }));
     for level in levels() {
         let mut sealer = Sealer::<C>::new(level, key);
-        values.iter().for_each(|value| sealer.add(value));
-        assert_eq!(Vec::from_iter(sealer.finish()), expected);
+        dispatch!(level, simd => {
+            for (value, expected) in values.iter().zip(&expected) {
+                let mut alone = vec![[0; BLOCK]; sealed_length(value.len()) / BLOCK];
+                sealer.seal_one(simd, value, &mut alone);
+                assert_eq!(alone.as_flattened(), expected);
+                let mut text = [0; 512];
+                let length = write_base64(simd, &alone, &mut text);
+                assert_eq!(&text[..length], URL_SAFE_NO_PAD.encode(expected).as_bytes());
+                sealer.add(simd, value);
+            }
+            assert_eq!(Vec::from_iter(sealer.finish(simd).map(<[_]>::as_flattened)), expected);
+        });
     }
-    let (mut sealer, mut opener) = (Sealer::<C>::new(levels()[0], key), Opener::<C>::new(key));
+    let mut opener = Opener::<C>::new(key);
     for (index, (value, mut sealed)) in values.iter().zip(expected).enumerate() {
-        assert_eq!(sealer.seal_one(value), sealed);
-        assert_eq!(sealed.len(), sealed_length(value.len()));
         assert_eq!(opener.open(&mut sealed.clone()), Some(&value[..]));
         let place = index % sealed.len();
         sealed[place] ^= 1 << (index % 8);

@@ -1,61 +1,85 @@
 //! Any value, sealed with SIV, in URL-safe base64.
 
-use base64_simd::{AsOut, URL_SAFE_NO_PAD as BASE64};
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use fearless_simd::{Level, Simd, dispatch};
 
-use crate::engine::{Column, Values};
-use crate::siv::{Cipher, Opener, Sealer, sealed_length};
+use crate::engine::{Column, ROW_ROOM, Values};
+use crate::siv::{BLOCK, Cipher, Opener, Sealer, sealed_length, write_base64};
 use crate::value::trim;
 
 /// How many blocks are sealed together: enough to fill the lanes, few enough to stay in the cache.
 const BLOCKS_AT_ONCE: usize = 512;
 
 pub struct Encrypter<C> {
+    level: Level,
     sealer: Sealer<C>,
-    /// Where the token of each queued value goes.
-    places: Vec<u32>,
+    /// For each row since the last sealing, whether it is queued. The others are blank.
+    is_queued: Vec<bool>,
 }
 
 impl<C: Cipher> Encrypter<C> {
-    pub fn new(sealer: Sealer<C>) -> Self {
-        Self { sealer, places: Vec::new() }
+    pub fn new(level: Level, key: &[u8]) -> Self {
+        Self { level, sealer: Sealer::new(level, key), is_queued: Vec::new() }
     }
 
     pub fn write(&mut self, values: Values<'_>, column: &mut Column) {
-        // What a value of no bytes takes, and a little more than base64 adds.
-        let room = token_length(0) * values.len() + values.bytes().len().div_ceil(16) * 22;
-        column.push_batch(values.len(), room, |out, mut written, ends| {
-            self.sealer.clear();
-            self.places.clear();
-            for (value, end) in values.iter().zip(ends) {
-                if is_blank(value) {
-                    out[written..][..value.len()].copy_from_slice(value);
-                    written += value.len();
-                } else {
-                    self.sealer.add(value);
-                    self.places.push(written as u32);
-                    written += token_length(value.len());
-                    if self.sealer.size() >= BLOCKS_AT_ONCE {
-                        self.finish(out);
-                    }
-                }
-                *end = written as u32;
-            }
-            self.finish(out);
+        let token_length = |length: usize| (4 * length).div_ceil(3);
+        let room = token_length(2 * BLOCK) * values.len() + token_length(values.bytes().len());
+        column.push_batch(values.len(), room, |out, start, ends| {
+            dispatch!(self.level, simd => self.write_all(simd, values, out, start, ends));
         });
+    }
+
+    #[inline(always)]
+    fn write_all<S: Simd>(
+        &mut self,
+        simd: S,
+        values: Values<'_>,
+        out: &mut [u8],
+        mut written: usize,
+        ends: &mut [u32],
+    ) {
+        let (mut unread, mut row) = (values.iter(), 0);
+        while row < values.len() {
+            self.sealer.clear();
+            self.is_queued.clear();
+            while self.sealer.size() < BLOCKS_AT_ONCE
+                && let Some(value) = unread.next()
+            {
+                let is_queued = !is_blank(value);
+                self.is_queued.push(is_queued);
+                if is_queued {
+                    self.sealer.add(simd, value);
+                }
+            }
+            let mut sealed = self.sealer.finish(simd);
+            for &is_queued in &self.is_queued {
+                written += if is_queued && let Some(sealed) = sealed.next() {
+                    write_base64(simd, sealed, &mut out[written..])
+                } else {
+                    let blank = values.get(row);
+                    out[written..][..blank.len()].copy_from_slice(blank);
+                    blank.len()
+                };
+                ends[row] = written as u32;
+                row += 1;
+            }
+        }
     }
 
     /// `None` if the value is blank, or its token would not fit.
     #[inline]
-    pub fn write_one(&mut self, value: &[u8], out: &mut [u8]) -> Option<usize> {
-        let out = out.get_mut(..token_length(value.len())).filter(|_| !is_blank(value))?;
-        Some(BASE64.encode(self.sealer.seal_one(value), out.as_out()).len())
-    }
-
-    fn finish(&mut self, out: &mut [u8]) {
-        for (sealed, place) in self.sealer.finish().zip(self.places.drain(..)) {
-            let _ = BASE64.encode(sealed, out[place as usize..].as_out());
-        }
-        self.sealer.clear();
+    pub fn write_one(&self, value: &[u8], out: &mut [u8; ROW_ROOM]) -> Option<usize> {
+        dispatch!(self.level, simd => {
+            let mut room = [[0; BLOCK]; ROW_ROOM / 4 * 3 / BLOCK];
+            let sealed = room.get_mut(..sealed_length(value.len()) / BLOCK)?;
+            if is_blank(value) {
+                return None;
+            }
+            self.sealer.seal_one(simd, value, sealed);
+            Some(write_base64(simd, sealed, out))
+        })
     }
 }
 
@@ -80,14 +104,9 @@ impl<C: Cipher> Decrypter<C> {
 
     fn open(&mut self, token: &[u8]) -> Option<&[u8]> {
         self.sealed.clear();
-        BASE64.decode_append(token, &mut self.sealed).ok()?;
+        URL_SAFE_NO_PAD.decode_vec(token, &mut self.sealed).ok()?;
         self.opener.open(&mut self.sealed)
     }
-}
-
-#[inline(always)]
-fn token_length(value_length: usize) -> usize {
-    (4 * sealed_length(value_length)).div_ceil(3)
 }
 
 /// Control characters are not blank here, since a small number in BINARY has no other bytes.

@@ -33,6 +33,21 @@ _CALLS = [
         "decimal(19,0)",
         None,
     ),
+    # The pseudonyms of 123, -123 and 13428282152, under the key `old` and under its successor.
+    (
+        "old_int INT",
+        ["1311047103", "-290078430"],
+        "retoken(old_int, 'pseudonym_id', 'old')",
+        "",
+        ["1179571426", "-1274320565"],
+    ),
+    (
+        "old_decimal DECIMAL(15,0)",
+        ["1311047103", "233790795027175"],
+        "retoken(old_decimal, 'pseudonym_id', 'old')",
+        "",
+        ["1179571426", "223737989185281"],
+    ),
 ]
 COLUMNS = ", ".join(column for column, *_ in _CALLS)
 ROWS: list[Row] = [*zip(*(values for _, values, *_ in _CALLS)), (None,) * len(_CALLS)]
