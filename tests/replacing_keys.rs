@@ -112,6 +112,13 @@ proptest! {
 }
 
 #[test]
+fn a_batch_of_whole_blocks_has_room_for_its_tokens() {
+    for blocks in 1..=3 {
+        assert_comes_back_and_moves("encrypt", &vec![Some(vec![b'a'; 16 * blocks]); 1024]);
+    }
+}
+
+#[test]
 fn a_token_that_ends_in_zeros_is_not_taken_for_a_whole_number() {
     let amounts = texts(&Vec::from_iter((0..100).map(|n| format!("134282821{n:02}.5"))));
     let tokens = Home::new().call("pseudonym_digits", &["old"], &amounts);

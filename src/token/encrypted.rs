@@ -24,8 +24,8 @@ impl<C: Cipher> Encrypter<C> {
     }
 
     pub fn write(&mut self, values: Values<'_>, column: &mut Column) {
-        let token_length = |length: usize| (4 * length).div_ceil(3);
-        let room = token_length(2 * BLOCK) * values.len() + token_length(values.bytes().len());
+        // Each value gains at most two blocks, and base64 may round it up by two bytes more.
+        let room = (values.bytes().len() + (2 * BLOCK + 2) * values.len()).div_ceil(3) * 4;
         column.push_batch(values.len(), room, |out, start, ends| {
             dispatch!(self.level, simd => self.write_all(simd, values, out, start, ends));
         });
