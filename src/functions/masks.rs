@@ -124,10 +124,13 @@ pub const FUNCTIONS: &[Function] = &[
         needs: Needs::Plain,
         description: "Keeps the province, city and district or county that an address starts with. \
             They must be real divisions (GB/T 2260, as at any time since 1995), each within the one \
-            before. A short name such as `上海` counts only where one of its divisions follows.",
+            before. A short name such as `杭州` or `萧山` counts unless it may start the name of a \
+            street or an estate. With no division beside it, a whole street or town must follow.",
         examples: &[
             Example::gives("上海市普陀区外海路110号", "上海市普陀区*******"),
             Example::gives("广东深圳南山区科技园", "广东深圳南山区***"),
+            Example::gives("杭州萧山闻堰镇", "杭州萧山***"),
+            Example::gives("南京西路1号", "******"),
             Example::gives("幸福小区3栋", "******"),
         ],
         bind: |_, _| masking(mask::Address::default()),

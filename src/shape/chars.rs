@@ -56,6 +56,15 @@ pub fn is_separator(byte: u8) -> bool {
     matches!(byte, b' ' | b'-' | b'.' | b'(' | b')' | b'[' | b']')
 }
 
+/// How far after U+4000 the character that `bytes` start with is, if it is Chinese, to U+9FFF.
+#[inline(always)]
+pub const fn han(bytes: &[u8]) -> Option<usize> {
+    let [first @ 0xE4..=0xE9, second @ 0x80..=0xBF, third @ 0x80..=0xBF, ..] = *bytes else {
+        return None;
+    };
+    Some((first as usize - 0xE4) << 12 | (second as usize & 0x3F) << 6 | third as usize & 0x3F)
+}
+
 /// The first `count` characters, or all there are, and the rest.
 #[inline]
 pub fn split_first(text: &str, count: usize) -> (&str, &str) {

@@ -1,9 +1,11 @@
 //! Recognises the province, city and county that an address starts with, from `divisions.txt`.
+//! `fake_address` keeps them too, so what this reads is a stored format (see `docs/keys.md`).
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::chars::narrowed;
+use super::short_names;
 use crate::simd::bits::below;
 
 static LIST: &str = include_str!("divisions.txt");
@@ -19,13 +21,13 @@ type Start = [u8; 128];
 const TWO_CHARACTERS: usize = 6;
 /// How many bytes of a name are compared as one number: all of them, for most names.
 const HEAD: usize = 16;
+/// So many that a name which is not there mostly meets a free slot at once.
+const SLOTS: usize = 1 << 18;
 
 /// A name that may follow `parent`.
 #[derive(Clone, Copy, Default)]
 struct Name {
     head: u128,
-    /// The bits of `head` that are the name's.
-    used: u128,
     /// Where it stands in the list.
     offset: u32,
     length: u8,
@@ -38,7 +40,7 @@ struct Name {
 /// general map makes that wait twice as long.
 pub struct Divisions {
     /// Indexes into `names`; 0 is a free slot. Of two names that start alike the longer comes first.
-    slots: Box<[u16; 1 << 16]>,
+    slots: Box<[u16; SLOTS]>,
     names: Vec<Name>,
 }
 
@@ -58,7 +60,8 @@ impl Divisions {
     }
 
     fn index() -> Self {
-        let mut index = Self { slots: Box::new([0; _]), names: vec![Name::default()] };
+        let slots = vec![0; SLOTS].try_into().expect("the sizes are equal");
+        let mut index = Self { slots, names: vec![Name::default()] };
         // Names that skip no level go first: they get the best slots, and win over their equals.
         listed().into_iter().flatten().for_each(|name| index.insert(name));
         index
@@ -69,7 +72,7 @@ impl Divisions {
         let mut placing = self.names.len() as u16;
         self.names.push(name);
         while placing != 0 {
-            let held = &mut self.slots[usize::from(slot)];
+            let held = &mut self.slots[slot % SLOTS];
             let [old, new] = [*held, placing].map(|index| &self.names[usize::from(index)]);
             let starts_alike = old.parent == new.parent && old.head as u64 == new.head as u64;
             if starts_alike && old.text() == new.text() {
@@ -78,7 +81,7 @@ impl Divisions {
             if *held == 0 || (starts_alike && old.length < new.length) {
                 std::mem::swap(held, &mut placing);
             }
-            slot = slot.wrapping_add(1);
+            slot += 1;
         }
     }
 
@@ -91,9 +94,9 @@ impl Divisions {
     /// [`Self::leading`], for an address of the first `length` of these bytes.
     #[inline(always)]
     pub fn leading_in(&self, address: &Start, length: usize) -> Leading {
-        let mut leading = Leading::default();
+        let (mut leading, mut surely) = (Leading::default(), Leading::default());
         let mut at = if address.starts_with("中国".as_bytes()) { TWO_CHARACTERS } else { 0 };
-        let mut place = COUNTRY;
+        let (mut place, mut is_short, mut last) = (COUNTRY, false, 0);
         while place != COUNTY {
             let Some(name) = self.name_at(place, address, at..length) else {
                 match marks(address.get(at..length).unwrap_or_default()) {
@@ -102,14 +105,21 @@ impl Divisions {
                 }
                 continue;
             };
-            // A short name is a division only once one of its parts has followed.
-            if !name.is_short || place != COUNTRY {
-                leading.length = at + if name.is_short { 0 } else { name.length.into() };
-                leading.names += 1;
-            }
-            (place, at) = (name.place, at + usize::from(name.length));
+            (place, is_short, last) = (name.place, name.is_short, usize::from(name.length));
+            at += last;
+            // A name is a division once one of its parts has followed.
+            (surely, leading) = (leading, Leading { length: at, names: leading.names + 1 });
         }
-        leading
+        // Streets take the whole of a name of two characters, as in 鄞县大道.
+        if !is_short && (leading.names != 1 || last != TWO_CHARACTERS) {
+            return leading;
+        }
+        let rest = address.get(at..length).unwrap_or_default();
+        let rest = &rest[marks(rest)..];
+        let is_cut_off = length >= address.len() && rest.len() < short_names::READ_BYTES;
+        let is_division =
+            !is_cut_off && short_names::is_division(rest, is_short && leading.names == 1);
+        if is_division { leading } else { surely }
     }
 
     /// Whether these names reach a county, and are all that leads any address that starts with them.
@@ -118,7 +128,7 @@ impl Divisions {
         while let Some(name) = self.name_at(place, &start, at..length) {
             // A longer name that starts like this one would lie in the same run of slots.
             let first = first_slot(place, name.head as u64);
-            let run = (0..).map(|step| self.slots[usize::from(first.wrapping_add(step))]);
+            let run = (first..).map(|slot| self.slots[slot % SLOTS]);
             let is_extended = run.take_while(|&index| index != 0).any(|index| {
                 let other = &self.names[usize::from(index)];
                 other.length > name.length && other.text().starts_with(name.text())
@@ -137,18 +147,18 @@ impl Divisions {
         let head = u128::from_le_bytes(*text.first_chunk()?);
         for hashed in [head as u64, head as u64 & below(8 * TWO_CHARACTERS)] {
             let mut slot = first_slot(place, hashed);
-            while let index @ 1.. = self.slots[usize::from(slot)] {
+            while let index @ 1.. = self.slots[slot % SLOTS] {
                 let name = &self.names[usize::from(index)];
                 let length = usize::from(name.length);
                 if (name.parent == place)
                     & (name.head as u64 == hashed)
-                    & (head & name.used == name.head)
+                    & ((head ^ name.head).trailing_zeros() as usize >= 8 * length.min(HEAD))
                     & (length <= part.len())
                     && (length <= HEAD || text.starts_with(name.text()))
                 {
                     return Some(name);
                 }
-                slot = slot.wrapping_add(1);
+                slot += 1;
             }
         }
         None
@@ -170,8 +180,9 @@ fn start_of(address: &[u8]) -> (Start, usize) {
 
 /// From a name's first eight bytes, or the six that a name of two characters has.
 #[inline(always)]
-fn first_slot(parent: Place, start: u64) -> u16 {
-    ((start ^ u64::from(parent)).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48) as u16
+fn first_slot(parent: Place, start: u64) -> usize {
+    ((start ^ u64::from(parent)).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - SLOTS.ilog2()))
+        as usize
 }
 
 /// The length of the marks that some put between the levels of an address.
@@ -197,21 +208,24 @@ pub(super) fn counties() -> impl Iterator<Item = [&'static str; 3]> {
 fn listed() -> [Vec<Name>; 3] {
     let mut names = [Vec::new(), Vec::new(), Vec::new()];
     let mut add = |division: &'static str, place, parents: &[Place]| {
-        for written in division.split('/') {
-            let name = written.trim_start_matches('~');
+        let written = division.split('/').map(|name| (name.trim_start_matches('~'), name));
+        let derived = division.split('/').filter(|_| place == COUNTY);
+        let derived = derived.filter_map(|name| Some((short_names::of_county(name)?, name)));
+        for (name, written) in written.chain(derived) {
+            let is_short = name.len() < written.len();
             let mut head = [0; HEAD];
             head.iter_mut().zip(name.bytes()).for_each(|(slot, byte)| *slot = byte);
             let entry = Name {
                 head: u128::from_le_bytes(head),
-                used: u128::MAX >> (8 * HEAD.saturating_sub(name.len())),
                 offset: (name.as_ptr().addr() - LIST.as_ptr().addr()) as u32,
                 length: name.len() as u8,
-                is_short: name.len() < written.len(),
+                is_short,
                 parent: COUNTRY,
                 place,
             };
-            // 东区 and 城区 are also parts of any campus or town.
-            let needs_parent = name.len() == TWO_CHARACTERS && name.ends_with('区');
+            // 东区 and 城区 are also parts of any campus or town, and 和平 is any village.
+            let needs_parent = (name.len() == TWO_CHARACTERS && name.ends_with('区'))
+                || (is_short && place == COUNTY);
             for (names, &parent) in
                 names.iter_mut().zip(parents[usize::from(needs_parent)..].iter().rev())
             {

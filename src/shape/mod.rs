@@ -17,6 +17,7 @@ pub mod number;
 pub mod phone;
 pub mod plate;
 mod provinces;
+mod short_names;
 
 pub use kind::Kind;
 pub use kinds::Kinds;

@@ -145,7 +145,7 @@ proptest! {
     #[test]
     fn postal_addresses_do_not_run_into_the_next_value(
         values in prop::collection::vec(
-            "(中国)?(上海市?|广东省?|广西壮族自治区)?(深圳市?|市辖区|南宁市| )?(普陀区?|南山区?|横县)?[区市路1 ]{0,3}"
+            "(中国)?(上海市?|广东省?|广西壮族自治区)?(深圳市?|市辖区|南宁市| )?(普陀区?|南山区?|横县)?[区市路1 东民]{0,4}"
                 .prop_map(String::into_bytes),
             0..80,
         ),
