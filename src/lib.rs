@@ -6,6 +6,7 @@
 pub mod date;
 pub mod engine;
 mod error;
+pub mod fake;
 pub mod ff1;
 mod ffi;
 pub mod find;

@@ -39,6 +39,12 @@ impl<'a> Values<'a> {
         &self.data[self.offsets[row] as usize..self.offsets[row + 1] as usize]
     }
 
+    /// Some of the rows.
+    #[inline]
+    pub fn part(&self, rows: std::ops::Range<usize>) -> Self {
+        Self { data: self.data, offsets: &self.offsets[rows.start..=rows.end] }
+    }
+
     /// The buffer that [`Self::offsets`] points into, for kernels that read whole words at a time.
     #[inline]
     pub fn data(&self) -> &'a [u8] {

@@ -1,7 +1,7 @@
 //! The families that call no other function. Those that take rules find their functions here.
 
 use super::{
-    ciphers, dates, geo, hashes, idcards, keyed, masks, numbers, reversal, spelling, text,
+    ciphers, dates, fakes, geo, hashes, idcards, keyed, masks, numbers, reversal, spelling, text,
 };
 use crate::engine::Function;
 
@@ -12,6 +12,7 @@ pub const OF_VALUES: &[Family] = &[
     ("Masks", masks::FUNCTIONS),
     ("Free text", text::FUNCTIONS),
     ("Tokens and pseudonyms", keyed::FUNCTIONS),
+    ("Made-up values", fakes::FUNCTIONS),
     ("Encryption", ciphers::FUNCTIONS),
     ("Replacing a key", reversal::FUNCTIONS),
     ("Numbers", numbers::FUNCTIONS),

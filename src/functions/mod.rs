@@ -2,6 +2,7 @@
 
 mod ciphers;
 mod dates;
+mod fakes;
 mod families;
 mod geo;
 mod hashes;

@@ -2,7 +2,7 @@
 //! hides each value again at once, and the program's `reveal`.
 
 use super::kernels::{Binding, Reversible};
-use super::{ciphers, keyed, numbers};
+use super::{ciphers, fakes, keyed, numbers};
 use crate::engine::{
     Arguments, Batch, Bound, Example, Function, Input, Kernel, Needs, Output, Parameter,
     ParameterKind, Returns, Site, Takes, Type, Values,
@@ -12,7 +12,8 @@ use crate::key::Key;
 use crate::number::id_type;
 use crate::{Error, Result, succession};
 
-const REVERSIBLE: &[&[Reversible]] = &[keyed::REVERSIBLE, numbers::REVERSIBLE, ciphers::REVERSIBLE];
+const REVERSIBLE: &[&[Reversible]] =
+    &[keyed::REVERSIBLE, fakes::REVERSIBLE, numbers::REVERSIBLE, ciphers::REVERSIBLE];
 
 pub const FUNCTIONS: &[Function] = &[Function {
     name: "retoken",

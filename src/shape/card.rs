@@ -104,11 +104,23 @@ pub fn starts_like_a_year(digits: &[u8]) -> bool {
 
 #[inline]
 pub fn passes_luhn(digits: &[u8]) -> bool {
+    luhn_sum(digits, 0).is_multiple_of(10)
+}
+
+/// The digit with which these ASCII digits pass Luhn's check.
+#[inline]
+pub fn check_digit(digits: &[u8]) -> u8 {
+    b'0' + (luhn_sum(digits, 1) * 9 % 10) as u8
+}
+
+/// The last digit stands at `last_place`, counted back from the check digit.
+#[inline(always)]
+fn luhn_sum(digits: &[u8], last_place: usize) -> u32 {
     const WORTH: [[u8; 16]; 2] = [
         [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 0, 0, 0, 0, 0],
         [0, 2, 4, 6, 8, 1, 3, 5, 7, 9, 0, 0, 0, 0, 0, 0],
     ];
-    let places = digits.iter().rev().enumerate();
+    let places = (last_place..).zip(digits.iter().rev());
     let terms = places.map(|(place, digit)| u32::from(WORTH[place % 2][usize::from(digit % 16)]));
-    terms.sum::<u32>().is_multiple_of(10)
+    terms.sum()
 }

@@ -5,6 +5,8 @@ use fearless_simd::{Level, u8x16, u64x2};
 use zeroize::Zeroizing;
 
 use super::cipher::{BLOCK, Block, Cipher};
+use crate::simd::bits::count;
+use crate::simd::lanes::{WIDEST, WideLanes};
 
 /// How many bytes a value of this length becomes: the IV, and the value with its padding.
 #[inline(always)]
@@ -67,6 +69,18 @@ impl<C: Cipher> Sealer<C> {
         self.spans.push([start, self.blocks.len()]);
     }
 
+    /// [`Self::add`], with no branch on the length, for a value that does not fill its vector.
+    #[inline(always)]
+    pub fn add_lanes<S: Simd>(&mut self, value: WideLanes<S>) {
+        let (length, start) = (count(value.all), self.blocks.len());
+        let padded = value.with((BLOCK - length % BLOCK) as u8, !value.all);
+        let mut blocks = [Block::default(); 1 + WIDEST / BLOCK];
+        blocks[1..].as_flattened_mut().copy_from_slice(padded.as_slice());
+        self.blocks.extend_from_slice(&blocks);
+        self.blocks.truncate(start + sealed_length(length) / BLOCK);
+        self.spans.push([start, self.blocks.len()]);
+    }
+
     /// Seals what is queued, and gives each value's IV and ciphertext. Clear it before the next.
     #[inline(always)]
     pub fn finish<S: Simd>(&mut self, simd: S) -> impl Iterator<Item = &[Block]> {
@@ -97,6 +111,13 @@ impl<C: Cipher> Sealer<C> {
         mix(end, last);
     }
 
+    /// [`Self::finish`] for the IVs alone, which are keyed hashes of the values.
+    #[inline(always)]
+    pub fn ivs<S: Simd>(&mut self, simd: S) -> impl Iterator<Item = &Block> {
+        self.authenticate(simd);
+        self.spans.iter().map(|&[start, _]| &self.blocks[start])
+    }
+
     /// The block of each IV holds the CMAC so far.
     #[inline(always)]
     fn authenticate<S: Simd>(&mut self, simd: S) {
@@ -111,9 +132,15 @@ impl<C: Cipher> Sealer<C> {
                 (chained ^ load(simd, mask)).store_slice(block);
             }
             mac.encrypt(step);
-            unfinished.iter().zip(&*step).for_each(|(&[start, _], &mac)| blocks[start] = mac);
             depth += 1;
-            unfinished.retain(|&[start, end]| start + depth < end);
+            // `retain` would branch, and often guess wrong where values differ in length.
+            let mut kept = 0;
+            for (index, &mac) in step.iter().enumerate() {
+                let [start, end] = unfinished[index];
+                (blocks[start], unfinished[kept]) = (mac, [start, end]);
+                kept += usize::from(start + depth < end);
+            }
+            unfinished.truncate(kept);
         }
     }
 

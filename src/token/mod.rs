@@ -16,6 +16,7 @@ mod short_url;
 pub use digits::DigitPseudonyms;
 pub use encrypted::{Decrypter, Encrypter};
 pub use idcard::{IdTokens, IdsOfTokens};
+pub use input::{for_each_key_input, for_each_token};
 pub use pseudonym::{Form, Pseudonyms, form};
 pub use sample::{Sampler, Share};
 pub use short_url::ShortUrls;

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hmac
 import json
 import shutil
 from dataclasses import dataclass
@@ -23,6 +24,11 @@ class Case:
     result: Result
     others: tuple[str, ...] = ()
     """The values of the inputs after the first."""
+
+
+def subkey(label: str) -> bytes:
+    extracted = hmac.digest(bytes(32), bytes.fromhex(TEST_KEY), "sha256")
+    return hmac.digest(extracted, label.encode() + b"\1", "sha256")
 
 
 def write_key(home: Path, key: str = TEST_KEY) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hmac
 from datetime import datetime, timedelta
 
-from .corpus import TEST_KEY
+from .corpus import subkey
 from .sql import Row
 
 COLUMNS = "id INT, day DATE, moment TIMESTAMP, number INT, wide BIGINT, written STRING"
@@ -23,9 +23,8 @@ _MOMENTS = [
 
 
 def amount(person: str, days: int = 30) -> int:
-    extracted = hmac.digest(bytes(32), bytes.fromhex(TEST_KEY), "sha256")
-    subkey = hmac.digest(extracted, b"shift-date\x01", "sha256")
-    drawn = int.from_bytes(hmac.digest(subkey, person.encode(), "sha256")[:8], "big") % (2 * days)
+    digest = hmac.digest(subkey("shift-date"), person.encode(), "sha256")
+    drawn = int.from_bytes(digest[:8], "big") % (2 * days)
     return drawn - days + (drawn >= days)
 
 
