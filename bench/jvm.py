@@ -19,6 +19,7 @@ from tests.lab.paths import cached
 PEER_LIBRARIES = (
     "cn.hutool:hutool-core:5.8.46",
     "com.alibaba.fastjson2:fastjson2:2.0.66",
+    "net.datafaker:datafaker:2.5.3",
     "org.bouncycastle:bcprov-jdk18on:1.82",
     "org.lionsoul:ip2region:3.3.7",
 )

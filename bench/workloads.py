@@ -15,14 +15,11 @@ from bench import inputs
 from bench.inputs import Maker
 from bench.jvm import Entrant
 from tests import lab
+from tests.lab import fakes
+from tests.lab.corpus import subkey
 
 DATABASE = str(lab.DIST / "share" / "ip2region.xdb")
 TUNED, AGAINST_TUNED = "tuned Java, by batch", "against tuned Java"
-
-
-def subkey(label: str) -> bytes:
-    extracted = hmac.digest(bytes(32), bytes.fromhex(lab.TEST_KEY), "sha256")
-    return hmac.digest(extracted, label.encode() + b"\1", "sha256")
 
 
 @dataclass(frozen=True)
@@ -151,6 +148,15 @@ def mask(
     return Workload(function, label, maker, [peer, LAST_N], oracle=oracle)
 
 
+def fake(kind: str, label: str, maker: Maker) -> Workload:
+    """Numbers are checked against their peer, and texts against the second implementation."""
+    is_number = kind in ("phone", "idcard", "bankcard")
+    library = "Bouncy Castle" if is_number else "Datafaker"
+    peer = Peer(library, "peers.Fakes", [kind, subkey(f"fake-{kind}").hex()], agrees=is_number)
+    oracle = None if is_number else getattr(fakes, f"fake_{kind}")
+    return Workload(f"fake_{kind}", label, maker, [peer], oracle=oracle)
+
+
 def _address(value: str) -> str:
     kept = next(district for district in inputs.DISTRICTS if value.startswith(district))
     return kept.ljust(len(value), "*")
@@ -226,6 +232,12 @@ USUAL = [
     ID_TOKENS,
     Workload("encrypt", "phones", inputs.phone, [AES_ENCRYPT, siv("encrypt-mac", "encrypt")]),
     Workload("encrypt_sm4", "phones", inputs.phone, [SM4_ECB, siv("encrypt-sm4")]),
+    fake("phone", "phones", inputs.phone),
+    fake("idcard", "IDs", inputs.idcard),
+    fake("bankcard", "cards", inputs.card),
+    fake("email", "emails", inputs.email),
+    fake("name", "names", inputs.name),
+    fake("address", "addresses", inputs.address),
     Workload(
         "shift_date",
         "DATE and BIGINT",

@@ -45,7 +45,7 @@ public final class BouncyCastle extends StringUdf {
     }
   }
 
-  private static String encrypt(FPEFF1Engine ff1, String text, int radix) {
+  static String encrypt(FPEFF1Engine ff1, String text, int radix) {
     byte[] digits = new byte[text.length()];
     for (int i = 0; i < digits.length; i++) {
       digits[i] = (byte) Character.digit(text.charAt(i), radix);
