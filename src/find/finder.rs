@@ -19,6 +19,8 @@ const NUMBERS: Kinds = Kinds::of(&[Kind::Phone, Kind::IdCard, Kind::BankCard]);
 pub struct Finder {
     level: Level,
     kinds: Kinds,
+    /// Those that it also finds in [`super::loose`] forms and in numerals.
+    loose_kinds: Kinds,
     /// Whether it looks for more than numbers and emails.
     is_wide: bool,
     unescaped: Unescaped,
@@ -35,7 +37,12 @@ impl Finder {
     pub fn new(level: Level, kinds: Kinds) -> Self {
         let is_wide = kinds.iter().any(|kind| !Kinds::BASIC.has(kind));
         let (unescaped, text, reader, found) = Default::default();
-        Self { level, kinds, is_wide, unescaped, text, reader, found }
+        Self { level, kinds, loose_kinds: kinds, is_wide, unescaped, text, reader, found }
+    }
+
+    /// Leaves landlines, foreign numbers and numerals alone.
+    pub fn of_phones_only_mobiles(self) -> Self {
+        Self { loose_kinds: self.kinds.without(Kind::Phone), ..self }
     }
 
     /// Shows `read` all that is found in the text.
@@ -46,7 +53,7 @@ impl Finder {
         let spelt = if escapes.is_empty() { text } else { &self.unescaped.bytes };
         let result = read(Finds { all: &self.found, spelt, is_final, escapes });
         if text.len() > KEPT_BYTES {
-            *self = Self::new(self.level, self.kinds);
+            (self.unescaped, self.text, self.reader, self.found) = Default::default();
         }
         result
     }
@@ -57,11 +64,12 @@ impl Finder {
         self.found.clear();
         self.unescaped.pieces.clear();
         dispatch!(self.level, simd => {
-            let mut clues = screen::clues(simd, text);
+            let wants_numerals = self.loose_kinds.has(Kind::Phone);
+            let mut clues = screen::clues(simd, text, wants_numerals);
             if clues.escapes != 0 {
                 self.unescaped.read(text);
                 if !self.unescaped.pieces.is_empty() {
-                    clues = screen::clues(simd, &self.unescaped.bytes);
+                    clues = screen::clues(simd, &self.unescaped.bytes, wants_numerals);
                 }
             }
             (clues.at_signs | clues.numbers | clues.numerals == 0 && !self.is_wide)
@@ -83,10 +91,10 @@ impl Finder {
             is_final &= email::take_all(&mut padded[..length], found);
         }
         if clues.numbers != 0 && kinds.has_any(NUMBERS) {
-            sweep::take_numbers(simd, padded, length, kinds, found);
+            sweep::take_numbers(simd, padded, length, [kinds, self.loose_kinds], found);
         }
         let (text, taken) = (&padded[..length], found.len());
-        if clues.numerals != 0 && kinds.has(Kind::Phone) {
+        if clues.numerals != 0 {
             patterns::find_numerals(text, found);
         }
         if self.is_wide {

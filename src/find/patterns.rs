@@ -11,20 +11,41 @@ use regex::bytes::Regex;
 use super::found::Found;
 use crate::shape::chars::split_last;
 use crate::shape::{Kind, Kinds, device, document, phone, plate};
-use crate::simd::bits::runs;
+use crate::simd::bits::{below, highest, lowest, runs};
 use crate::simd::lanes::{WIDEST, WideLanes};
 
 /// Each sign is whole in one vector.
 const STRIDE: usize = WIDEST - 16;
+/// No match starts further before its first sign, or ends further after its last.
+const BEFORE_SIGN: usize = 4;
+const AFTER_SIGN: usize = 40;
 
-/// What a text shows of each pattern. Any bit means that it is worth trying.
+/// What a text shows of each pattern.
 #[derive(Clone, Copy, Default)]
 pub struct Signs {
     values: u64,
-    plates: u64,
-    documents: u64,
-    devices: u64,
-    ips: u64,
+    plates: Stretch,
+    documents: Stretch,
+    devices: Stretch,
+    ips: Stretch,
+}
+
+/// From a pattern's first sign to just after its last. It ends at 0 if there is none.
+#[derive(Clone, Copy, Default)]
+struct Stretch {
+    start: usize,
+    end: usize,
+}
+
+impl Stretch {
+    #[inline(always)]
+    fn add(&mut self, block: usize, signs: u64) {
+        if signs != 0 {
+            let start = block + lowest(signs);
+            self.start = if self.end == 0 { start } else { self.start.min(start) };
+            self.end = self.end.max(block + highest(signs) + 1);
+        }
+    }
 }
 
 impl Signs {
@@ -36,16 +57,21 @@ impl Signs {
             let lanes = WideLanes::full(simd, &padded[block..]);
             let (digits, letters, colons) = (lanes.digits(), lanes.letters(), lanes.equal(b':'));
             let soon = |bits: u64| bits >> 1 | bits >> 2 | bits >> 3 | bits >> 4 | bits >> 5;
-            let (sixes, joints) = (runs(digits, 6), colons | lanes.equal(b'-'));
+            // A run that a vector's edge cuts is whole in the one before or after.
+            let firsts = digits & !(digits << 1) & below(STRIDE + 1) & !u64::from(block > 0);
+            let sixes = runs(digits, 6);
+            let fifteens = firsts & sixes & sixes >> 6 & sixes >> 9 & !(digits >> 15);
+            let joints = colons | lanes.equal(b'-');
+            let pairs = joints & joints >> 3 & joints >> 6 & joints >> 9 & joints >> 12;
             let points = lanes.equal(b'.') & digits << 1 & digits >> 1;
+            let groups = runs(digits | letters, 4) << 4 & colons & soon(colons);
+            let capitals = lanes.within(b'A'..=b'Z');
             // A date in Chinese numerals has a `月`, which is E6 9C 88.
             signs.values |= lanes.within(b'0'..=b'z') | lanes.equal(0x9C) & lanes.equal(0x88) >> 1;
-            signs.plates |= lanes.trails() << 1 & letters & soon(digits | digits >> 3);
-            signs.documents |= sixes & (letters << 1 | lanes.equal(b'(') >> 6);
-            signs.devices |= sixes & sixes >> 6 & sixes >> 9
-                | joints & joints >> 3 & joints >> 6 & joints >> 9 & joints >> 12;
-            signs.ips |=
-                points & soon(points) | runs(digits | letters, 4) << 4 & colons & soon(colons);
+            signs.plates.add(block, lanes.trails() << 1 & letters & soon(digits | digits >> 3));
+            signs.documents.add(block, sixes & (capitals << 1 | lanes.equal(b'(') >> 6));
+            signs.devices.add(block, fifteens | pairs);
+            signs.ips.add(block, points & soon(points) | groups);
         }
         signs
     }
@@ -171,8 +197,9 @@ pub fn find_all(text: &[u8], signs: Signs, kinds: Kinds, finds: &mut Vec<Found>)
     for (sign, pattern) in
         [(plates, &PLATE), (documents, &DOCUMENT), (devices, &DEVICE), (ips, &IP)]
     {
-        if sign != 0 && kinds.has(pattern.kind) {
-            pattern.find_all(text, finds);
+        if sign.end != 0 && kinds.has(pattern.kind) {
+            let end = text.len().min(sign.end + AFTER_SIGN);
+            pattern.find_all(text, sign.start.saturating_sub(BEFORE_SIGN)..end, finds);
         }
     }
 }
@@ -180,13 +207,13 @@ pub fn find_all(text: &[u8], signs: Signs, kinds: Kinds, finds: &mut Vec<Found>)
 /// Finds the mobile numbers that are written in Chinese numerals.
 #[cold]
 pub fn find_numerals(text: &[u8], finds: &mut Vec<Found>) {
-    NUMERALS.find_all(text, finds);
+    NUMERALS.find_all(text, 0..text.len(), finds);
 }
 
 impl Pattern {
-    fn find_all(&self, text: &[u8], finds: &mut Vec<Found>) {
-        let mut from = 0;
-        while let Some(matched) = self.regex.find_at(text, from) {
+    fn find_all(&self, text: &[u8], within: Range<usize>, finds: &mut Vec<Found>) {
+        let mut from = within.start;
+        while let Some(matched) = self.regex.find_at(&text[..within.end], from) {
             let Range { start, end } = matched.range();
             let read = |matched| (self.personal)(&text[..start], matched, &text[end..]);
             from = start + 1;

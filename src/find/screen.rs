@@ -19,30 +19,34 @@ pub struct Clues {
 
 /// The clues of all a text's vectors, on top of each other.
 #[inline(always)]
-pub fn clues<S: Simd>(simd: S, text: &[u8]) -> Clues {
+pub fn clues<S: Simd>(simd: S, text: &[u8], wants_numerals: bool) -> Clues {
     let Some(last) = text.last_chunk::<WIDEST>() else {
         let mut padded = [0; WIDEST];
         padded[..text.len()].copy_from_slice(text);
-        return Clues::default().and(WideLanes::full(simd, &padded));
+        return Clues::default().and(WideLanes::full(simd, &padded), wants_numerals);
     };
     let (mut clues, mut rest) = (Clues::default(), text);
     while rest.len() > WIDEST {
-        clues = clues.and(WideLanes::full(simd, rest));
+        clues = clues.and(WideLanes::full(simd, rest), wants_numerals);
         rest = &rest[STRIDE..];
     }
-    clues.and(WideLanes::full(simd, last))
+    clues.and(WideLanes::full(simd, last), wants_numerals)
 }
 
 impl Clues {
     #[inline(always)]
-    fn and<S: Simd>(self, lanes: WideLanes<S>) -> Self {
+    fn and<S: Simd>(self, lanes: WideLanes<S>, wants_numerals: bool) -> Self {
         // `０` to `９` are EF BC 90 to 99, and `＠` is EF BC A0.
         let wide = lanes.equal(0xEF) << 2;
         Self {
-            escapes: self.escapes | lanes.within(b'#'..=b'&') | lanes.equal(b'\\'),
+            // URLs are full of `&`, so an entity is told by its end.
+            escapes: self.escapes
+                | lanes.within(b'#'..=b'%')
+                | lanes.equal(b'\\')
+                | lanes.equal(b';'),
             at_signs: self.at_signs | lanes.equal(b'@') | wide & lanes.equal(0xA0),
             numbers: self.numbers | numbers(lanes) | wide & lanes.within(0x90..=0x99),
-            numerals: self.numerals | numerals(lanes),
+            numerals: if wants_numerals { self.numerals | numerals(lanes) } else { 0 },
         }
     }
 }
@@ -75,7 +79,7 @@ pub fn first_groups(digits: u64) -> u64 {
 /// Where a mobile number in Chinese numerals may start. The everyday numerals are told by their
 /// second bytes: B8 to BA, 85 or 9B.
 #[inline(always)]
-pub fn numerals<S: Simd>(lanes: WideLanes<S>) -> u64 {
+fn numerals<S: Simd>(lanes: WideLanes<S>) -> u64 {
     let (common, b9, x80) = (lanes.within(0xB8..=0xBA), lanes.equal(0xB9), lanes.equal(0x80));
     let seconds = common | lanes.equal(0x85) | lanes.equal(0x9B);
     // `一` is E4 B8 80, `幺` E5 B9 BA, `〇` E3 80 87 and `壹` E5 A3 B9.

@@ -27,13 +27,13 @@ enum Sweep {
 }
 
 /// Takes the numbers that end by `limit` until none is left, and adds them to `finds`.
-/// `text` ends in a vector's worth of zeros.
+/// `text` ends in a vector's worth of zeros. The second set says which are wanted in loose forms too.
 #[inline(always)]
 pub fn take_numbers<S: Simd>(
     simd: S,
     text: &mut [u8],
     limit: usize,
-    kinds: Kinds,
+    [kinds, loose_kinds]: [Kinds; 2],
     finds: &mut Vec<Found>,
 ) {
     for sweep in [Sweep::UsualGroupings, Sweep::AnyGrouping, Sweep::Leftovers] {
@@ -47,7 +47,7 @@ pub fn take_numbers<S: Simd>(
                 starts &= starts - 1;
                 let matched = match_at(text, start, limit).or_else(|| {
                     let found = (start >= matched_to).then(|| loose::match_at(text, start))??;
-                    Some(Match { found, is_usual: true })
+                    loose_kinds.has(found.kind).then_some(Match { found, is_usual: true })
                 });
                 let Some(Match { found, is_usual }) = matched.filter(|it| kinds.has(it.found.kind))
                 else {

@@ -53,6 +53,9 @@ impl Unescaped {
     fn settle(&mut self, text: &[u8], at: usize) -> bool {
         while let Some(start) = self.last_opener() {
             let spelling = &self.bytes[start..];
+            if spelling[0] == b'&' && !spelling.ends_with(b";") {
+                return true;
+            }
             let Some((spelt, _)) = escape::read(spelling).filter(|&(spelt, length)| {
                 length == spelling.len()
                     && (!matches!(spelling, [b'\\', b'"']) || self.ends_at_one_depth())

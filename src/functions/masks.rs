@@ -15,7 +15,7 @@ pub const FUNCTIONS: &[Function] = &[
         needs: Needs::Plain,
         description: "Stars a part of any value. A bare mobile number loses its middle four digits, \
             `男` becomes `M` and `女` `F`, and any other single character stays. Two to four \
-            characters keep the first, and a longer value loses its last four. Each phone number, \
+            characters keep the first, and a longer value loses its last four. Each mobile number, \
             ID, card or email that `mask_text` finds in it gets its typed mask too.",
         examples: &[
             Example::gives("13428282152", "134****2152"),
@@ -34,7 +34,7 @@ pub const FUNCTIONS: &[Function] = &[
         returns: Returns::Text,
         needs: Needs::Plain,
         description: "Drops the end of any value. Up to four characters keep the first, and a longer \
-            value loses its last four. Each phone number, ID, card or email that `mask_text` finds \
+            value loses its last four. Each mobile number, ID, card or email that `mask_text` finds \
             in it gets its typed mask too, but a bare mobile number keeps its first seven digits.",
         examples: &[
             Example::gives("上海普陀区外海110号", "上海普陀区外海"),

@@ -19,15 +19,18 @@ use crate::simd::lanes::{WIDEST, WideLanes};
 
 /// How many characters [`Replace`] and [`Cut`] take from the end of a long value.
 const TAIL: usize = 4;
-/// No number that is found is shorter.
-const FEWEST_DIGITS: usize = *phone::DIGITS.start();
+
+/// All that it finds has an `@`, or as many digits as a mobile number. The quick paths rest on that.
+fn finder() -> Finder {
+    Finder::of(Kinds::BASIC).of_phones_only_mobiles()
+}
 
 /// `replace_sensitive`.
 pub struct Replace(Finder);
 
 impl Default for Replace {
     fn default() -> Self {
-        Self(Finder::of(Kinds::BASIC))
+        Self(finder())
     }
 }
 
@@ -74,7 +77,7 @@ pub struct Cut(Finder);
 
 impl Default for Cut {
     fn default() -> Self {
-        Self(Finder::of(Kinds::BASIC))
+        Self(finder())
     }
 }
 
@@ -121,10 +124,9 @@ fn write_head(finder: &mut Finder, value: &str, out: &mut Vec<u8>) -> usize {
 fn append_head<S: Simd>(value: Window<'_, S>, out: &mut Room<'_>) -> Option<usize> {
     if value.length >= WIDEST {
         let ([first, second], middle) = value.halves()?;
-        // What the middle cuts in two is whole in a vector around it.
-        let around = WideLanes::first(value.simd, &value.bytes[middle - WIDEST / 4..], WIDEST / 2);
-        let clues = |lanes| in_disguise(lanes) | screen::numbers(lanes);
-        if first.at | second.at | clues(first.lanes) | clues(second.lanes) | clues(around) != 0 {
+        let digits = count(first.lanes.digits()) + count(second.lanes.digits());
+        let signs = first.at | second.at | escapes(first.lanes) | escapes(second.lanes);
+        if signs != 0 || digits >= MOBILE_DIGITS {
             return None;
         }
         out.append(value.bytes, middle + from_last(value.simd, second.starts, TAIL - 1));
@@ -134,11 +136,9 @@ fn append_head<S: Simd>(value: Window<'_, S>, out: &mut Room<'_>) -> Option<usiz
     // Where the second character starts, or else the value ends: `张a` and `张` both give 3.
     let first = lowest((starts | !lanes.all) ^ 1);
     let head = from_last(lanes.simd, starts, TAIL - 1).max(first);
-    if in_disguise(lanes) != 0 {
-        return None;
-    } else if at != 0 {
+    if at | escapes(lanes) != 0 {
         out.append(lanes.with(STAR, hidden_in_email(value, lanes)?).as_slice(), head);
-    } else if (count(lanes.digits()) >= FEWEST_DIGITS) & (screen::numbers(lanes) != 0) {
+    } else if count(lanes.digits()) >= MOBILE_DIGITS {
         out.append(lanes.with(STAR, hidden_in_number(value, lanes)?).as_slice(), head);
     } else {
         value.append(0..head, out);
@@ -146,19 +146,20 @@ fn append_head<S: Simd>(value: Window<'_, S>, out: &mut Room<'_>) -> Option<usiz
     Some(count(starts >> head))
 }
 
-/// Where escapes or Chinese numerals may spell something. A `#` spells only a control.
+/// Where an escape may start that spells more than a control.
 #[inline(always)]
-fn in_disguise<S: Simd>(lanes: WideLanes<S>) -> u64 {
-    lanes.within(b'%'..=b'&') | lanes.equal(b'\\') | screen::numerals(lanes)
+fn escapes<S: Simd>(lanes: WideLanes<S>) -> u64 {
+    lanes.within(b'%'..=b'&') | lanes.equal(b'\\')
 }
 
-/// The bytes to star in a value that is one bare number, or has one plain mobile number.
+/// The bytes to star in a value that is one bare number, or has one plain mobile number, or none
+/// long enough to matter.
 #[inline(always)]
 fn hidden_in_number<S: Simd>(value: Window<'_, S>, lanes: WideLanes<S>) -> Option<u64> {
     let (number, digits) = (value.bytes.get(..value.length)?, lanes.digits());
     // The last byte may be an ID's X.
     if digits & lanes.all >> 1 != lanes.all >> 1 {
-        return hidden_in_mobile(value, lanes);
+        return if screen::numbers(lanes) != 0 { hidden_in_mobile(value, lanes) } else { Some(0) };
     }
     match Kind::of_bare_number(number) {
         Some((_, personal)) => Some(span(personal)),
@@ -201,10 +202,11 @@ fn hidden_in_email<S: Simd>(value: Window<'_, S>, lanes: WideLanes<S>) -> Option
     let Some(hidden) = hidden_in_plain_address(lanes) else {
         // Negating sets every bit above the lowest: `..1..` gives `..111`.
         let has_no_domain = dots & at.wrapping_neg() == 0;
-        return (has_no_domain && count(digits) < FEWEST_DIGITS).then_some(0);
+        return (has_no_domain && count(digits) < MOBILE_DIGITS && escapes(lanes) == 0)
+            .then_some(0);
     };
     // In text an address starts with a letter or a digit, and ends in no single letter or file type.
     let last = value.bytes.get(highest(dots) + 1..value.length)?;
     let is_found = value.bytes[0].is_ascii_alphanumeric() && last.len() > 1 && !is_file_type(last);
-    (is_found && count(digits & !hidden) < FEWEST_DIGITS).then_some(hidden)
+    (is_found && count(digits & !hidden) < MOBILE_DIGITS).then_some(hidden)
 }

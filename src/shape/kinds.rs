@@ -14,7 +14,7 @@ impl Kinds {
     pub const ALL: Self = Self::of(&Kind::ALL).without(Kind::Text);
     /// Logs still need their IP addresses, for regions.
     pub const DEFAULT: Self = Self::ALL.without(Kind::Ip);
-    /// What `replace_sensitive` and `cut_sensitive` look for.
+    /// Numbers and emails, which are the quickest to find.
     pub const BASIC: Self = Self::of(&[Kind::Phone, Kind::IdCard, Kind::BankCard, Kind::Email]);
 
     pub const fn of(kinds: &[Kind]) -> Self {
@@ -24,7 +24,7 @@ impl Kinds {
         }
     }
 
-    const fn without(self, kind: Kind) -> Self {
+    pub const fn without(self, kind: Kind) -> Self {
         Self(self.0 & !(1 << kind as u16))
     }
 
