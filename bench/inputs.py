@@ -106,6 +106,32 @@ def ticket(rng: random.Random, count: int = 1) -> str:
     )
 
 
+def labelled_ticket(rng: random.Random) -> str:
+    """Two in three hold one of the kinds that need no model. Each kind has one length, so that a
+    regular expression can give the same stars."""
+    octets = (str(rng.randint(100, 255)) for _ in range(4))
+    values = [
+        phone(rng),
+        f"0755-6{digits(rng, 7)}",
+        email(rng),
+        idcard(rng),
+        plate(rng),
+        ".".join(octets),
+        f"E5{digits(rng, 7)}",
+        rng.randbytes(6).hex(":"),
+        f"QQ {digits(rng, 9)}",
+        f"生日{date(rng)}",
+        f"password={word(rng, 8, 8)}",
+        f"验证码{digits(rng, 6)}",
+    ]
+    return f"{prose(rng, 2)}：{rng.choice([*values, *[''] * 6])}，{prose(rng, 1)}"
+
+
+def escaped_ticket(rng: random.Random) -> str:
+    """As `json.dumps` writes it."""
+    return json.dumps(ticket(rng))
+
+
 def as_json(document: object) -> str:
     return json.dumps(document, ensure_ascii=False, separators=(",", ":"))
 

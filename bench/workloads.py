@@ -6,6 +6,7 @@ import datetime
 import functools
 import hashlib
 import hmac
+import json
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -19,6 +20,7 @@ from tests.lab import fakes
 from tests.lab.corpus import subkey
 
 DATABASE = str(lab.DIST / "share" / "ip2region.xdb")
+FOUR = "phone,idcard,bankcard,email"
 TUNED, AGAINST_TUNED = "tuned Java, by batch", "against tuned Java"
 
 
@@ -70,11 +72,18 @@ class Workload:
     def java_class(self, dist: Path) -> str:
         """Empty if that build lacks the function."""
         found = re.search(f" {self.function} AS '(.*)'", (dist / "register.sql").read_text())
-        return found[1] if found else ""
+        is_known = list(self.options) == [FOUR] or not self._predates_kinds(dist)
+        return found[1] if found and is_known else ""
+
+    def _predates_kinds(self, dist: Path) -> bool:
+        """Before `redact_text`, `mask_text` took no kinds, and found four."""
+        functions = (dist / "register.sql").read_text()
+        return self.function == "mask_text" and " redact_text " not in functions
 
     def entrant(self, mode: str, file: Path, dist: Path) -> Entrant:
         name, jar = self.java_class(dist), str(dist / "lib" / "hivemask.jar")
-        return Entrant(mode, name, self.options, jar, str(file), self.types, self.spread)
+        options = () if self._predates_kinds(dist) else self.options
+        return Entrant(mode, name, options, jar, str(file), self.types, self.spread)
 
     def on(self, label: str, maker: Maker, count: int | None = None) -> Workload:
         return replace(self, label=label, maker=maker, count=count or self.count)
@@ -162,6 +171,17 @@ def _address(value: str) -> str:
     return kept.ljust(len(value), "*")
 
 
+def _masked(ticket: str) -> str:
+    ticket = re.sub(r"(?<=：\d{3})\d+(?=\w{4}，)", lambda run: "*" * len(run[0]), ticket)
+    return re.sub(r"(?<=：[a-z])[a-z]+(?=@)", lambda run: "*" * len(run[0]), ticket)
+
+
+def _redacted(ticket: str) -> str:
+    for kind, pattern in [("IDCARD", r"\d{17}[\dX]"), ("PHONE", r"\d{11}"), ("EMAIL", r"\w+@[\w.]+")]:
+        ticket = re.sub(pattern, f"[{kind}_1]", ticket)
+    return ticket
+
+
 def _pseudonym(value: str) -> str:
     return hmac.digest(subkey("pseudonym"), value.encode(), hashlib.sha256).hex()[:32]
 
@@ -179,7 +199,24 @@ PSEUDONYM = Workload("pseudonym", "phones", inputs.phone, [MASK_HASH], oracle=_p
 ID_TOKENS = Workload("idcards_sensitive", "IDs", inputs.idcard, [castle("id", "idcard")])
 # Enough addresses that the index cannot stay in the CPU's nearest caches.
 REGIONS = Workload("ip2region", "IPv4", inputs.ipv4, [searcher("all")], count=256 * 1024)
-TEXT = Workload("mask_text", "tickets", inputs.ticket, [REGEXPS], count=8192)
+TEXT = Workload("mask_text", "tickets, four kinds", inputs.ticket, [REGEXPS], [FOUR], count=8192)
+LABELLED = Workload(
+    "mask_text",
+    "tickets, all but names and addresses",
+    inputs.labelled_ticket,
+    [replace(REGEXPS, options=["labelled"])],
+    [f"{FOUR},plate,ip,document,device,account,birthday,secret"],
+    count=2048,
+)
+REDACT = Workload(
+    "redact_text",
+    "tickets, four kinds",
+    inputs.ticket,
+    [replace(REGEXPS, agrees=False)],
+    [FOUR],
+    oracle=_redacted,
+    count=8192,
+)
 EXPLODE = Workload(
     "json_explode",
     "5 members",
@@ -218,6 +255,7 @@ USUAL = [
     ),
     replace(mask("mask_keep", "cards", inputs.card, hutool("card")), options=["6", "4"]),
     TEXT,
+    REDACT,
     Workload(
         "pii_kind",
         "mixed",
@@ -313,6 +351,12 @@ OTHER = [
         oracle=lambda v: v.strip()[:6].ljust(len(v.strip()) - 4, "*") + v.strip()[-4:],
     ),
     MD5.on(*LONG),
+    LABELLED,
+    replace(
+        TEXT.on("JSON with escapes, four kinds", inputs.escaped_ticket, 4096),
+        peers=[replace(REGEXPS, agrees=False)],
+        oracle=lambda v: json.dumps(_masked(json.loads(v))),
+    ),
 ]
 
 # The README's chart.

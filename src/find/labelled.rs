@@ -44,8 +44,10 @@ patterns! {
         |(?:[0-9]{{1,2}}[ -])?{MONTH}[ ,-]{{1,2}}[0-9]{{1,4}}(?:[a-z]{{0,2}},? [0-9]{{4}})?\
         |[0-9]{{1,4}}(?:[-/.][0-9]{{1,4}}){{1,2}}|[0-9]{{4}} [0-9]{{2}} [0-9]{{2}}|-?[0-9*]{{4,14}})";
     /// As in `1965年3月出生`.
-    BORN_ON = "(?:{CHINESE_DATE}) ?$";
-    DOCUMENT = "^[A-Za-z]{{0,3}}[0-9*]{{5,12}}(?:\\([0-9A]\\)|[A-Za-z])?";
+    BORN_ON = "({CHINESE_DATE}) ?$";
+    /// As in `482913是您的登录验证码`.
+    CODE_FIRST = "(?-u:\\b)([0-9]{{4,8}}) ?[是为，(][一-龥]{{0,8}}$";
+    DOCUMENT = "^(?:[A-Za-z]{{1,3}}[0-9]{{5,12}}|[0-9]{{7,12}})(?:\\([0-9A]\\)|[A-Za-z])?";
     DEVICE = "^[0-9A-Fa-f*]{{2,64}}(?:[:.-][0-9A-Fa-f*]{{1,12}}){{0,7}}";
     JWT = "^eyJ[A-Za-z0-9_*=-]*(?:\\.[A-Za-z0-9_*=-]*[A-Za-z0-9_*=-]){{0,4}}";
     PEM = "^-----BEGIN [A-Z0-9 ]{{0,20}}PRIVATE KEY(?: BLOCK)?-----\
@@ -123,10 +125,14 @@ impl Reader<'_> {
     }
 
     fn before_label(&self, word: Range<usize>) -> Option<Range<usize>> {
-        (self.text[word.clone()] == *"出生".as_bytes()).then_some(())?;
-        let start = word.start.saturating_sub(32);
-        let date = BORN_ON.find(&self.text[start..word.start])?;
-        Some(start + date.start()..start + date.start() + date.as_bytes().trim_ascii_end().len())
+        let pattern = match str::from_utf8(&self.text[word.clone()]).ok()? {
+            "出生" => &BORN_ON,
+            "验证码" => &CODE_FIRST,
+            _ => return None,
+        };
+        let start = word.start.saturating_sub(48);
+        let value = pattern.captures(&self.text[start..word.start])?.get(1)?;
+        Some(start + value.start()..start + value.end())
     }
 
     fn after_label(

@@ -6,7 +6,7 @@ use crate::simd::bits::runs;
 use crate::simd::lanes::{WIDEST, WideLanes};
 
 /// How far one vector lies after the last, so that each clue is whole in one of them.
-pub const STRIDE: usize = WIDEST - 11;
+pub const STRIDE: usize = WIDEST - 12;
 
 /// Where in a vector there is something to look into.
 #[derive(Clone, Copy, Default)]

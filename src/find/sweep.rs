@@ -99,8 +99,11 @@ fn likely_starts<S: Simd>(simd: S, text: &[u8], block: usize) -> u64 {
     let (digits, before) = (lanes.digits(), text[..block].last().copied().unwrap_or(0));
     let possible = lanes.within(b' '..=b'9') | lanes.within(b'['..=b'_');
     let pluses = lanes.equal(b'+') << 1 | u64::from(before == b'+');
+    // With dots, a number has a group of four, and an IP address has none.
+    let fours = runs(digits, 4);
+    let octets = lanes.equal(b'.') >> 3 & !(fours >> 4 | fours >> 5 | fours >> 6 | fours >> 8);
     !(digits << 1 | u64::from(before.is_ascii_digit()))
-        & (first_groups(digits) | digits & pluses)
+        & (first_groups(digits) & !octets | digits & pluses)
         & runs(possible, *phone::DIGITS.start())
         & below(STRIDE)
 }

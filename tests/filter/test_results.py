@@ -107,6 +107,20 @@ def test_json_and_text(masked):
     assert masked("--format text", "a\t请联系13428282152\n") == "a\t请联系134****2152\n"
 
 
+def test_free_text_is_masked_for_the_kinds_that_are_named(masked, run):
+    line = "客户张伟 pwd=abc 10.0.0.1\n"
+    assert masked("--format text", line) == "客户张* pwd=*** 10.0.0.1\n"
+    assert masked("--format text --kinds ip,phone", line) == "客户张伟 pwd=abc 10.0.*.*\n"
+    assert masked("--rules 0=redact_text", line) == "客户[NAME_1] pwd=[SECRET_1] [IP_1]\n"
+    for flags, problem in [
+        (["--format", "text", "--kinds", "mobile"], 'there is no kind "mobile"'),
+        (["--rules", "0=mask_text", "--kinds", "all"], "--kinds is for --format text"),
+    ]:
+        refused = run(flags, line)
+        assert (refused.returncode, refused.stdout) == (2, "")
+        assert problem in refused.stderr
+
+
 def test_keys_come_from_the_home(masked, run, tmp_path):
     flags = ["--rules", "0=pseudonym(phone)", "--home", tmp_path]
     missing = run(flags, "13428282152")

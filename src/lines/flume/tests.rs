@@ -137,6 +137,13 @@ fn long_lines_are_masked_apart_and_keep_their_order() {
 }
 
 #[test]
+fn free_text_is_masked_for_the_kinds_that_are_named() {
+    let line = ["pwd=abc %2213428282152%22 10.0.0.1"];
+    assert_eq!(masked("format:text", &line), ["pwd=*** %22134****2152%22 10.0.0.1"]);
+    assert_eq!(masked("format:text kinds:ip,phone", &line), ["pwd=abc %22134****2152%22 10.0.*.*"]);
+}
+
+#[test]
 fn utf16_does_not_pass_for_text() {
     let wide: String = "13428282152".chars().flat_map(|digit| [digit, '\0']).collect();
     for settings in ["format:text", "rules:0=mask_text"] {
