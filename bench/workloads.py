@@ -177,7 +177,11 @@ def _masked(ticket: str) -> str:
 
 
 def _redacted(ticket: str) -> str:
-    for kind, pattern in [("IDCARD", r"\d{17}[\dX]"), ("PHONE", r"\d{11}"), ("EMAIL", r"\w+@[\w.]+")]:
+    for kind, pattern in [
+        ("IDCARD", r"\d{17}[\dX]"),
+        ("PHONE", r"\d{11}"),
+        ("EMAIL", r"\w+@[\w.]+"),
+    ]:
         ticket = re.sub(pattern, f"[{kind}_1]", ticket)
     return ticket
 

@@ -204,6 +204,8 @@ fn a_bad_setting_is_named() {
         ("format:xml", "format: the formats are"),
         ("format:json", "rules: rules are needed"),
         ("format:text indexs:1", "indexs is for the delimited format"),
+        ("format:text kinds:mobile", "kinds: there is no kind \"mobile\""),
+        ("rules:0=mask_text kinds:all", "kinds is for the text format"),
         ("on_error:skip", "on_error: it must be"),
         ("indexs:3 field_count:3", "field_count: it is too small"),
         ("rules:0=pseudonym home:/no/such/folder", "home: in the rule for \"0\""),
