@@ -11,6 +11,7 @@ mod policy;
 mod preview;
 mod progress;
 mod publish;
+mod report;
 mod scan;
 mod serve;
 
@@ -28,6 +29,8 @@ pub enum Command {
     Scan(Box<scan::Args>),
     /// Publish a whole database from a policy, and keep it up to date
     Publish(Box<publish::Args>),
+    /// Tell an auditor how a database was published, and what risk is left
+    Report(Box<report::Args>),
     /// Publish a masked copy of a table
     Copy(Box<copy::Args>),
     /// Show the first rows of a table
@@ -47,6 +50,7 @@ pub fn run(command: Command) -> Result<()> {
         Command::Reveal(args) => keys::reveal::run(&args),
         Command::Scan(args) => scan::run(&args),
         Command::Publish(args) => publish::run(&args),
+        Command::Report(args) => report::run(&args),
         Command::Copy(args) => copy::run(*args),
         Command::Preview(args) => preview::run(&args),
         Command::Serve(args) => serve::run(*args),

@@ -33,15 +33,17 @@ pub fn first_rows(session: &mut Session, table: &TableName, limit: u32) -> Resul
     session.query(&format!("SELECT * FROM {} LIMIT {limit}", table.sql()))
 }
 
-/// Rows in aligned columns. Control characters are spelt out, so no value can steer a terminal.
-pub fn grid(rows: &Rows) -> String {
-    let shown = |text: &str| -> String {
-        let spelt = |letter: char| match letter.is_control() {
-            true => letter.escape_default().to_string(),
-            false => letter.to_string(),
-        };
-        text.chars().map(spelt).collect()
+/// Spells control characters out, so that no text can steer a terminal.
+pub fn shown(text: &str) -> String {
+    let spelt = |letter: char| match letter.is_control() {
+        true => letter.escape_default().to_string(),
+        false => letter.to_string(),
     };
+    text.chars().map(spelt).collect()
+}
+
+/// Rows in aligned columns.
+pub fn grid(rows: &Rows) -> String {
     let mut table = comfy_table::Table::new();
     table.load_preset(presets::ASCII_FULL_CONDENSED);
     table.set_header(rows.columns.iter().map(|label| shown(label)));

@@ -127,6 +127,11 @@ pub fn keys(table: &Table) -> Keys {
     keys
 }
 
+/// In UTC, to the second.
+pub fn now() -> String {
+    OffsetDateTime::now_utc().truncate_to_second().format(&Rfc3339).unwrap_or_default()
+}
+
 /// What a run did.
 pub struct Record<'a> {
     pub run: &'a Run,
@@ -147,8 +152,6 @@ pub struct Record<'a> {
 
 impl Record<'_> {
     pub fn properties(&self) -> Properties {
-        let now = OffsetDateTime::now_utc();
-        let time = now.replace_nanosecond(0).unwrap_or(now).format(&Rfc3339).unwrap_or_default();
         let mut properties = Properties::from([
             entry("format", FORMAT),
             entry("target", &self.run.target.to_string()),
@@ -158,7 +161,7 @@ impl Record<'_> {
             entry("version", env!("CARGO_PKG_VERSION")),
             entry("run", &self.run.id),
             entry("user", &self.user),
-            entry("time", &time),
+            entry("time", &now()),
             entry("rows", &self.rows.to_string()),
             entry("partition", &self.partition),
             entry("limit", &self.limit.map(|rows| rows.to_string()).unwrap_or_default()),

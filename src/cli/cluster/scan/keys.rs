@@ -11,6 +11,7 @@ use crate::cluster::copy::record;
 use crate::cluster::hive::Table;
 use crate::judge::rules_of;
 
+#[derive(serde::Serialize)]
 pub struct MixedKey {
     /// Its name; or its names, if a policy has moved from one to another.
     pub key: String,
