@@ -13,7 +13,7 @@ from pathlib import Path
 from .hive import HiveServer
 from .java import join
 from .paths import JAR, PROGRAM, REGISTER_SQL
-from .process import run
+from .process import LabError, run
 from .sql import literal
 
 _PEOPLE = """\
@@ -25,9 +25,24 @@ John Smith|\\N|\\N|1990/1/1|E12345678|192.168.1.1
 _EXAM = """\
 张三|124.236.223.17|{"101":{"useranswer":"A","score":5},"102":{"useranswer":["B","C"]}}
 """
+_CUSTOMERS = """\
+1001|张三|13428282152|1983-07-15|hunter2
+1002|迪力热巴|19912345678|1992-06-03|letmein
+1003|叶问|15800001111|1967-04-21|wingchun
+"""
+_ORDERS = """\
+1|1001|134.50|13428282152
+2|1001|89.00|13428282152
+3|1002|1299.00|19912345678
+4|1003|45.90|15800001111
+5|1002|310.00|13700002222
+"""
+# Each table's columns, which are strings unless they say otherwise, and its rows.
 _TABLES = {
     "person": ("name phone address birthday idcard ip", _PEOPLE),
     "exam": ("name ip marks", _EXAM),
+    "shop.customers": ("cust_id:INT name mobile_phone birthday:DATE password", _CUSTOMERS),
+    "shop.orders": ("order_id:INT cust_id:INT amount:DECIMAL(8,2) receiver_phone", _ORDERS),
 }
 
 _RAW = "SELECT * FROM person;"
@@ -39,6 +54,26 @@ _EXPLODED = """\
 SELECT mask_name(name) name, ip_province(ip) province, ip_city(ip) city, t.* FROM exam
 LATERAL VIEW json_explode(marks, 'useranswer', 'score') t AS question, answer, score;"""
 _RULES = "name=mask_name,phone_1,address_2,birthday_3,idcard_4,ip=ip_city"
+_POLICY = """\
+source = "shop"
+target = "shop_masked"
+
+[columns]
+cust_id = "pseudonym_id"
+"*_phone" = "mask_phone"
+
+[tables.customers.columns]
+name = "fake_name"
+birthday = "shift_date(@cust_id)"
+password = "drop"
+
+[tables.orders.columns]
+order_id = "keep"
+amount = "keep"
+"""
+_JOINED = """\
+SELECT o.order_id, c.cust_id, c.name, c.birthday, c.mobile_phone, o.amount
+FROM {0}.customers c JOIN {0}.orders o ON c.cust_id = o.cust_id ORDER BY o.order_id;"""
 
 
 def demo() -> None:
@@ -48,17 +83,29 @@ def demo() -> None:
             ("The same rows, masked", _MASKED),
             ("IP regions, and a row for each member of a JSON object", _EXPLODED),
         ):
-            print(f"\n-- {heading}\n{query}", flush=True)
-            print(run(_beeline(server, "-e", query)).strip("\n"))
+            _show(server, heading, query)
 
         print("\n-- A masked copy of the whole table")
-        connection = ["--url", server.url, "--classpath", join(server.client_classpath())]
-        for command in (
-            ["copy", "default.person", "masked.person", "--rules", _RULES],
-            ["preview", "masked.person"],
-        ):
-            print("$ hivemask", *command, flush=True)
-            subprocess.run([PROGRAM, *command, *connection], check=True)
+        _hivemask(server, "copy", "default.person", "masked.person", "--rules", _RULES)
+        _hivemask(server, "preview", "masked.person")
+
+        _show(server, "A database of related tables", _JOINED.format("shop"))
+        print(f"\n-- All of it published from one policy\n$ cat shop.toml\n{_POLICY}")
+        (server.folder / "shop.toml").write_text(_POLICY, encoding="utf-8")
+        _hivemask(server, "publish", "shop.toml")
+        _show(server, "The published tables still join", _JOINED.format("shop_masked"))
+
+
+def _show(server: HiveServer, heading: str, query: str) -> None:
+    print(f"\n-- {heading}\n{query}", flush=True)
+    print(run(_beeline(server, "-e", query)).strip("\n"))
+
+
+def _hivemask(server: HiveServer, *command: str) -> None:
+    print("$ hivemask", *command, flush=True)
+    connection = ["--url", server.url, "--classpath", join(server.client_classpath())]
+    if subprocess.run([PROGRAM, *command, *connection], cwd=server.folder).returncode:
+        raise LabError(f"hivemask {command[0]} failed")
 
 
 def beeline() -> None:
@@ -75,11 +122,12 @@ def _server() -> Iterator[HiveServer]:
     print("The first time, Maven downloads Hive and Hadoop.", flush=True)
     scratch = tempfile.TemporaryDirectory(prefix="hivemask-demo-")
     with scratch, HiveServer("4.0", Path(scratch.name), key=secrets.token_hex(32)) as server:
-        statements = ["CREATE DATABASE masked;"]
+        statements = [f"CREATE DATABASE {name};" for name in ("masked", "shop", "shop_masked")]
         for table, (names, rows) in _TABLES.items():
             file = server.folder / f"{table}.txt"
             file.write_text(rows, encoding="utf-8")
-            columns = ", ".join(f"{name} STRING" for name in names.split())
+            typed = (name.partition(":") for name in names.split())
+            columns = ", ".join(f"{name} {of or 'STRING'}" for name, _, of in typed)
             statements += [
                 f"CREATE TABLE {table} ({columns}) ROW FORMAT DELIMITED FIELDS TERMINATED BY '|';",
                 f"LOAD DATA LOCAL INPATH {literal(str(file))} INTO TABLE {table};",
