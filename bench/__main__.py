@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from bench import baseline, flume, functions, pipe, publish, queries, scaling, spark
+from bench import baseline, database, flume, functions, pipe, publish, queries, scaling, spark
 from bench.run import Run
 from tests import lab
 
@@ -18,6 +18,7 @@ PARTS = {
     "filter": pipe.pipe,
     "scaling": scaling.scaling,
     "hive": queries.hive,
+    "database": database.database,
     "spark": spark.spark,
 }
 COMPARED = ["functions", "flume", "filter"]

@@ -47,6 +47,7 @@ def publish(saved: Path, root: Path) -> None:
         "spark": _spark(in_spark),
         "flume": _host(flume, hivemask="hivemask"),
         "filter": _host(pipe, hivemask="hivemask"),
+        "database": _database(part("database")),
         "scaling": _worst(part("scaling")),
         "slower": _slower(hosts),
         "machine": _machine(),
@@ -115,6 +116,14 @@ def _spark(rows: Sequence[Row]) -> str:
         gains = (lowest(members, mode) for mode in ("batch", "row"))
         lines.append([name, "each function's own", *gains])
     return table(["Work", "Fastest peer", "By batch", "By row"], lines)
+
+
+def _database(rows: Sequence[Row]) -> str:
+    def line(row: Row) -> list[str]:
+        ours = f"{with_error(row.times['hivemask'])} {row.unit}"
+        return [row.name, ours, row.cell("peer"), f"**{1 / mean(row.gain('hivemask')):.2f}**"]
+
+    return table(["Work", "`publish`", "Beside", "Ratio"], map(line, rows))
 
 
 def _worst(rows: Sequence[Row]) -> str:
