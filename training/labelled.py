@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,11 +45,12 @@ def _from_columns(block: str) -> Labelled:
     return Labelled(text, spans)
 
 
-def _tokens(block: str) -> Iterator[tuple[str, str]]:
-    for line in block.splitlines():
-        fields = line.split()
-        if len(fields) == 2:
-            # Weibo NER puts a character's place in its word after it.
-            yield re.sub(r"(?<=^\D)\d+$|(?<=^\d)\d+$", "", fields[0]), fields[1]
-        elif len(fields) > 2 and not line.startswith("# "):
-            yield fields[1], fields[2]
+def _tokens(block: str) -> list[tuple[str, str]]:
+    rows = [line.split() for line in block.splitlines() if not re.match(r"# \w+.* = ", line)]
+    pairs = [
+        (row[0], row[1]) if len(row) == 2 else (row[1], row[2]) for row in rows if len(row) > 1
+    ]
+    # Weibo NER puts a character's place in its word after it.
+    if all(token[1:].isdigit() for token, _ in pairs):
+        return [(token[0], tag) for token, tag in pairs]
+    return pairs

@@ -64,7 +64,7 @@ impl Passage<'_> {
         let (length, strength) = match [self.letter(at), self.letter(at + 1)] {
             ['号', _] if self.is_no_door(at + 1) => return None,
             ['号', '楼' | '院'] | ['单', '元'] => (2, 2),
-            ['号', '房' | '铺' | '门'] => (2, 1),
+            ['号', '房' | '铺' | '门'] | ['房', '间'] => (2, 1),
             // 一栋 and 一座 are as often "a building".
             ['栋' | '幢' | '座' | '层' | '组' | '室', _] if self.is_article(start..at) => {
                 (1, 0)
@@ -80,7 +80,8 @@ impl Passage<'_> {
             ['.' | ':' | '-', DIGITS | '*'] | [DIGITS | '*', _] => return None,
             [next, _] if digits == 0 || (at == end && MEASURES.contains(next)) => return None,
             _ => {
-                let is_date = self.typed(start..start + 1).len() == 4 && digits > 5;
+                let year = self.typed(start..start + 1).parse();
+                let is_date = matches!(year, Ok(1900..2100)) && digits > 5;
                 let is_like_room = end > start + 1 || (3..=4).contains(&digits);
                 return (!is_date).then_some(Door { end, counts: None, strength: 0, is_like_room });
             }
@@ -105,7 +106,7 @@ impl Passage<'_> {
             let length = || self.typed(at..at + 1).chars().take(DIGITS_IN_ALL).count();
             let fits = match self.letter(at) {
                 DIGITS => {
-                    digits += length();
+                    digits = length() + if self.letter(at - 1) == '、' { 0 } else { digits };
                     length() <= DIGITS_IN_A_GROUP && digits <= DIGITS_IN_ALL
                 }
                 LATIN => length() <= 2,

@@ -38,11 +38,11 @@ const PLACE_WORDS: [&str; 19] = [
     "工业区",
 ];
 /// They end like a place, and are none.
-const NOT_PLACES: [&str; 42] = [
-    "线路", "思路", "电路", "铁路", "网路", "走路", "迷路", "套路", "出路", "一路", "短路", "销路",
-    "链路", "回路", "带路", "上路", "道路", "修路", "逛街", "上街", "农村", "全村", "该村", "本村",
-    "知道", "频道", "通道", "渠道", "赛道", "跑道", "轨道", "报道", "味道", "难道", "车道", "这里",
-    "那里", "哪里", "公里", "家里", "手里", "心里",
+const NOT_PLACES: [&str; 40] = [
+    "线路", "思路", "电路", "铁路", "网路", "走路", "迷路", "套路", "出路", "短路", "销路", "链路",
+    "回路", "带路", "上路", "修路", "逛街", "上街", "农村", "全村", "该村", "本村", "知道", "频道",
+    "通道", "渠道", "赛道", "跑道", "轨道", "报道", "味道", "难道", "车道", "这里", "那里", "哪里",
+    "公里", "家里", "手里", "心里",
 ];
 const DIVISIONS: &str = "省市区县镇乡旗州盟";
 const CUES: [&str; 14] = [
@@ -62,7 +62,7 @@ pub fn place_before(passage: Passage<'_>, end: usize) -> u8 {
         _ if MAYBE_PLACES.contains(last.letter) => 1 + u8::from(PLACE_WORDS.iter().any(has)),
         _ => 0,
     };
-    // 五一路 ends like 一路, but is not read so.
+    // Only if they are read as a word: 海上路 is a street.
     if strength > 0 && last.before == 1 && NOT_PLACES.iter().any(has) { 0 } else { strength }
 }
 
