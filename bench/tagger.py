@@ -33,7 +33,7 @@ def filter_seconds(file: Path, output: Path) -> float:
     with output.open("wb") as to:
         before = os.times()
         subprocess.run(
-            [program, "filter", "--rules", "0=mask_text(all)", file], stdout=to, check=True
+            [program, "filter", "--format", "text", "--kinds", "all", file], stdout=to, check=True
         )
         after = os.times()
     return (

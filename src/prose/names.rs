@@ -44,6 +44,7 @@ impl Names {
             if length > 1 {
                 self.score(weights, &units[at - MARGIN..at + length + MARGIN]);
                 self.follow_best_path(&mut units[at..at + length]);
+                lengthen(&mut units[at..at + length]);
             }
             at += length + 1;
         }
@@ -103,6 +104,19 @@ impl Names {
             if is_same && (here.len() > 2 || (here[0].before == 0 && here[1].after == 0)) {
                 (at..).zip(name.clone()).for_each(|(to, from)| units[to].tag = units[from].tag);
             }
+        }
+    }
+}
+
+/// The model knows given names of two characters at most. A third is taken if it stands alone and
+/// is hardly ever anything else, as in `孙明丽娟`.
+fn lengthen(units: &mut [Unit]) {
+    const SURE: u8 = 6;
+    for at in 1..units.len() {
+        let (last, next) = (units[at - 1], units[at]);
+        let is_alone = next.tag == Tag::Outside && next.before + next.after == 0;
+        if last.tag == Tag::GivenSecond && is_alone && next.given >= SURE {
+            (units[at - 1].tag, units[at].tag) = (Tag::Middle, Tag::Last);
         }
     }
 }

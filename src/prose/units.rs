@@ -116,9 +116,8 @@ fn kind_of(character: char) -> (char, Class) {
 #[inline(always)]
 fn join_words(lexicon: Lexicon<'_>, run: &mut [Unit]) {
     let mut letters = ['\0'; LONGEST_WORD];
-    // What the rest costs after a word of each length. None may pass the end.
-    let mut rest = [u32::MAX / 2; LONGEST_WORD];
-    rest[0] = 0;
+    // What the rest costs after a word of each length.
+    let mut rest = [0; LONGEST_WORD];
     for (run_after, unit) in run.iter_mut().rev().enumerate() {
         letters = [unit.letter, letters[0], letters[1], letters[2]];
         let cost_of =
@@ -126,6 +125,9 @@ fn join_words(lexicon: Lexicon<'_>, run: &mut [Unit]) {
         let mut best = (cost_of(unit.entry, 0), 0, unit.entry, unit.word);
         let mut spelling = Spelling::default().then(unit.letter);
         for (after, &letter) in letters.iter().enumerate().skip(1) {
+            if after > run_after {
+                break;
+            }
             spelling = spelling.then(letter);
             let entry = lexicon.word(spelling);
             if after == 1 {
