@@ -12,8 +12,10 @@ pub enum Label {
     /// The number of something that is no person, such as `order_id`.
     Reference,
     Version,
-    /// A category, a region, or the name of a thing.
-    Plain,
+    /// The name of a thing, such as `product_name`.
+    Title,
+    /// What many rows share, such as a status or a region.
+    Category,
     Measure,
     Time,
 }
@@ -66,9 +68,9 @@ fn of_terms(terms: &[Term]) -> Option<Label> {
         (Some(class), _) if class.is_sensitive() && class != Content::Secret => {
             Label::Personal(class)
         }
-        _ if roles[0] == Role::Question => Label::Plain,
+        _ if roles[0] == Role::Question => Label::Category,
         (Some(Content::Birthday), Role::Time) => Label::Personal(Content::Birthday),
-        (_, Role::Category) => Label::Plain,
+        (_, Role::Category) => Label::Category,
         (_, Role::Measure) => Label::Measure,
         (_, Role::Time) => Label::Time,
         (Some(Content::Secret), _) => Label::Personal(Content::Secret),
@@ -79,17 +81,23 @@ fn of_terms(terms: &[Term]) -> Option<Label> {
         }
         (Some(content), _) => Label::Personal(content),
         (None, Role::Id) => match of? {
+            // A `service_key` that is no number may be a secret.
+            Role::Thing | Role::Record | Role::Category if terms.last()?.text == "key" => {
+                Label::Measure
+            }
             Role::Thing | Role::Record | Role::Category | Role::Reference => Label::Reference,
             Role::Version => Label::Version,
             Role::Time => Label::Time,
             _ => before.contains(&Role::Person).then_some(Label::Personal(Content::Key))?,
         },
         (None, Role::Title) => match of {
-            Some(Role::Thing | Role::Record | Role::Category | Role::Reference) => Label::Plain,
+            Some(Role::Thing | Role::Category | Role::Reference) => Label::Title,
+            Some(Role::Record) => Label::Category,
             None if matches!(terms[0].text, "name" | "名") => Label::Personal(Content::Name),
             _ => before.contains(&Role::Person).then_some(Label::Personal(Content::Name))?,
         },
-        (None, Role::Thing | Role::Record) => Label::Plain,
+        (None, Role::Thing) => Label::Title,
+        (None, Role::Record) => Label::Category,
         (None, Role::Reference) => Label::Reference,
         (None, Role::Version) => Label::Version,
         (None, _) => (roles[0] == Role::Sum && !before.is_empty()).then_some(Label::Measure)?,
@@ -136,12 +144,13 @@ mod tests {
             ("minors", "是否未成年 child_name"),
             ("text", "remark 备注"),
             (
-                "Plain",
-                "table_name hotel zip phone_brand 手机品牌 is_mobile 是否手机下单 商品名称 khzt",
+                "Category",
+                "zip phone_brand 手机品牌 is_mobile 是否手机下单 khzt file_name",
             ),
             ("Reference", "template_id address_id user_order_id comment_id 保单号 ddbh"),
             ("Measure", "user_count comment_count ljje weight_kg 保费"),
             ("Time", "created_at khrq password_changed_time dt"),
+            ("Title", "table_name hotel 商品名称"),
             ("Version", "app_version"),
             ("", "c1 id xyz_id order_xyz_id xyz_name mortar"),
         ] {
@@ -158,7 +167,7 @@ mod tests {
             ("id", "user_orders", "Reference"),
             ("id", "device", "device"),
             ("id", "t1", ""),
-            ("name", "products", "Plain"),
+            ("name", "products", "Title"),
             ("name", "orders", "name"),
             ("name", "t1", "name"),
         ] {
@@ -168,7 +177,7 @@ mod tests {
 
     #[test]
     fn a_list_of_codes_does_not_speak_for_its_column() {
-        assert_eq!(said(Label::read_comment("支付方式：1 微信，2 银行卡")), "Plain");
+        assert_eq!(said(Label::read_comment("支付方式：1 微信，2 银行卡")), "Category");
         assert_eq!(said(Label::read_comment("扩展(紧急联系电话)")), "phone");
     }
 }

@@ -15,7 +15,8 @@ const MOST_PROSE: f64 = 0.01;
 /// A small set has at most this many values, and each comes this often on average.
 const SMALL_SET: u64 = 50;
 const REPEATS: u64 = 5;
-const DATES: [Form; 4] = [Form::Day, Form::DayNumber, Form::YearLast, Form::Time];
+/// How many matches among tokens are chance whatever their share, since a table may be tiny.
+const STRAY_TOKENS: u64 = 5;
 
 #[derive(Clone, Copy, clap::Args)]
 #[command(next_help_heading = "What counts as clear data")]
@@ -139,7 +140,8 @@ impl Evidence<'_> {
                 && (it.digits == digits || self.treatment == Treatment::Renumbered)
         };
         let matching = self.tally.count(|it| had_chance(it) && it.kind.is_some()).values;
-        matching as f64 * 100.0
+        let stray = if self.treatment == Treatment::Renumbered { STRAY_TOKENS } else { 0 };
+        matching.saturating_sub(stray) as f64 * 100.0
             <= self.limits.max_chance * self.tally.count(had_chance).values as f64
     }
 
@@ -200,11 +202,10 @@ impl Evidence<'_> {
             |it: Traits| matches!(it.form, Form::Whole | Form::Fraction | Form::DayNumber);
         let agrees = |label| match label {
             Label::Reference | Label::Version => true,
-            Label::Plain => few(&Traits::is_identifier),
+            Label::Title => few(&Traits::is_identifier),
+            Label::Category => few(&Traits::is_identifier) && self.do_words_repeat(),
             Label::Measure => few(&|it| !is_number(it)),
-            Label::Time => {
-                few(&|it| !is_number(it) && it.form != Form::Digits && !DATES.contains(&it.form))
-            }
+            Label::Time => few(&|it| matches!(it.form, Form::Word | Form::Label | Form::Digest)),
             Label::Personal(content) => content == Content::Text && is_integer(self.shape),
             Label::Person => false,
         };
@@ -222,6 +223,12 @@ impl Evidence<'_> {
             // A date with no time of day may be a child's birthday.
             && self.tally.share_of(&[Form::Day]) < 0.1;
         (are_vague || self.is_small_set(is_audit)).then_some(ToldBy::Values)
+    }
+
+    /// Words that mostly differ were typed by people, whatever the column is called.
+    fn do_words_repeat(&self) -> bool {
+        let words = self.tally.count(|it| matches!(it.form, Form::Word | Form::Phrase));
+        words.alone <= SMALL_SET / 2 || words.alone * REPEATS <= self.tally.values()
     }
 
     fn is_small_set(&self, is_audit: bool) -> bool {

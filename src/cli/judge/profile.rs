@@ -83,7 +83,8 @@ impl Profile {
         for step in rows.iter_mut().flat_map(|(path, ..)| &mut path.0) {
             let Step::Name(name) = step else { continue };
             let first = spellings.entry(json::fold_case(name)).or_insert_with(|| {
-                if !is_ruled(name) && Label::read_within(name, "order").is_none() {
+                // Within something known, a bare `id` or `title` is known too.
+                if !is_ruled(name) && Label::read_within(name, "product").is_none() {
                     unknown.insert(Step::Name(name.clone()));
                 }
                 name.clone()

@@ -146,7 +146,7 @@ impl Names {
         // `name` alone is as often a product's.
         let is_bare = self.last.eq_ignore_ascii_case("name") && comment.is_some();
         self.said = match comment {
-            Some((Label::Plain, _)) if is_bare => comment,
+            Some((Label::Title, _)) if is_bare => comment,
             Some((Label::Personal(it), _)) if it.is_sensitive() => comment,
             _ => personal_first(self.said, comment).or(comment),
         };

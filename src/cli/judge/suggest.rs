@@ -130,6 +130,9 @@ fn complete_map(parts: &mut [Suggestion]) {
 
 fn of_part(part: &Subjects<'_>, setting: Setting, keys: &Keys) -> Suggestion {
     let selector = part.part.place.to_string();
+    if selector.contains(char::is_control) {
+        return Suggestion::new(selector, Advice::unknown("a rule file cannot spell its name"));
+    }
     let advise = |subject: &Subject<'_>| setting.advise(subject, keys.function(subject));
     let Some(documents) = part.documents else {
         let advice = match part.part.profile {

@@ -136,6 +136,8 @@ fn keep_needs_evidence() {
         (column("c", each(|row| format!("u{}", row.max(990)))), "?c=keep(reviewed)"),
         // The values are not what the name says.
         (column("status", each(code)), "?status=keep(reviewed)"),
+        (column("reason", each(|row| format!("u{row}"))), "?reason=keep(reviewed)"),
+        (column("service_key", each(code)), "?service_key=keep(reviewed)"),
         (column("amount", each(code)), "?amount=keep(reviewed)"),
     ] {
         assert_eq!(suggested(column), expected);
