@@ -1,10 +1,12 @@
-"""A query and a table copy on a real HiveServer2 4.0."""
+"""A query, a table copy and a scan on a real HiveServer2 4.0."""
 
 from __future__ import annotations
 
+import json
+import random
 import time
 
-from bench import jvm, tables
+from bench import inputs, jvm, tables
 from bench.results import Row
 from bench.run import Run, require
 from tests import lab
@@ -12,6 +14,8 @@ from tests.lab.java import join
 from tests.lab.sql import Session
 
 COPIED_ROWS = 1_000_000
+SCANNED_ROWS = 2_000
+SCANNED_COLUMNS = (250, 1_000)
 RULES = {
     "name": "mask_name",
     "phone": "replace_sensitive",
@@ -35,6 +39,9 @@ def hive(run: Run) -> None:
             tables.query(run, sql)
         if run.wants("copy"):
             copy(run, server, sql)
+        if run.wants("scan"):
+            for columns in SCANNED_COLUMNS:
+                scan(run, server, sql, columns)
 
 
 def copy(run: Run, server: lab.HiveServer, sql: Session) -> None:
@@ -58,3 +65,22 @@ def copy(run: Run, server: lab.HiveServer, sql: Session) -> None:
     sql.execute(f"CREATE TABLE written ({tables.COLUMNS}) STORED AS ORC")
     (plain,) = tables.race(run, sql, ["INSERT OVERWRITE TABLE written SELECT * FROM masked"])
     run.add(Row("", "A plain `INSERT` of its result", {"batch": plain}, unit="s"))
+
+
+def scan(run: Run, server: lab.HiveServer, sql: Session, columns: int) -> None:
+    rows, rng = run.size(SCANNED_ROWS), random.Random(columns)
+    makers = {"name": inputs.name, "phone": inputs.phone, "ip": inputs.ipv4, None: lambda _: "A"}
+    kinds = [list(makers)[at % len(makers)] for at in range(columns)]
+    table = f"default.wide_{columns}"
+    definitions = ", ".join(f"c{at} STRING" for at in range(columns))
+    sql.load(table, definitions, ([makers[kind](rng) for kind in kinds] for _ in range(rows)))
+    command = [str(lab.PROGRAM), "scan", table, "--json", "--url", server.url]
+    command += ["--classpath", join(server.client_classpath())]
+    seconds = []
+    for _ in range(run.samples):
+        started = time.perf_counter()
+        (found,) = json.loads(lab.run(command))["tables"]
+        seconds.append(time.perf_counter() - started)
+        require([column["kind"] for column in found["columns"]] == kinds, "the scan")
+    label = f"`hivemask scan` of {rows:,} rows and {columns:,} columns, from start to exit"
+    run.add(Row("", label, {"batch": seconds}, unit="s"))

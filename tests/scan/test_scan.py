@@ -141,26 +141,3 @@ def test_the_check_audits_one_partition(shop: Shop) -> None:
     check = ["scan", f"{shop.raw}.calls", "--check", "--quick", "--partition"]
     assert f"{shop.raw}.calls.parties" in shop.run(*check, "dt=2", code=EXPOSED).stderr
     assert "nothing was checked" in shop.run(*check, "dt=9", code=USAGE).stderr
-
-
-def test_every_part_of_any_type_is_examined_or_said_not_to_be(shop: Shop) -> None:
-    table, phone = f"{shop.pub}_odd.t", "13428282152"
-    shop.sql.execute(
-        f"CREATE DATABASE {shop.pub}_odd",
-        f"CREATE TABLE {table} STORED AS ORC AS SELECT array(1L, 2L, 3L, 4L, 5L, 6L, {phone}L) a, "
-        f"map(1, array('x', '{phone}')) b, map('k', named_struct('s', '{phone}')) c, "
-        "CAST(121.4737 AS FLOAT) d, create_union(0, 1, 'x') e, array(1, 2) f",
-    )
-    done = shop.run("scan", table, "--check", "--json", code=EXPOSED)
-    (scanned,) = json.loads(done.stdout)["tables"]
-    assert {it["name"]: (it["values"], it["found"]) for it in scanned["columns"]} == {
-        "a[*]": (7, {"phone": 1}),
-        "b[key]": (1, {}),
-        "b[*][*]": (2, {"phone": 1}),
-        "c[key]": (1, {}),
-        "c[*].s": (1, {"phone": 1}),
-        "d": (1, {"coordinate": 1}),
-        "e": (0, {}),
-        "f[*]": (2, {}),
-    }
-    assert f"{table}.e: its type cannot be looked into" in done.stderr

@@ -2,23 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import pytest
 
-from tests import lab
 from tests.lab.warehouse import JOINS, bank
-from tests.table_job.cluster import Site, said, sites
+from tests.table_job.cluster import Site, said
 
 from .blind import EXPOSED, Outcome, passing_in_clear, publish_blindly
 
 BANK = bank()
-
-
-@pytest.fixture(scope="module")
-def site(hive: lab.HiveServer) -> Iterator[Site]:
-    with sites(hive) as make:
-        yield make()
 
 
 @pytest.fixture(scope="module")

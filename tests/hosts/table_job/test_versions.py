@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.scan import test_types
 from tests.table_job import (
     kills,
     test_copy,
@@ -41,6 +42,7 @@ def test_what_the_quick_tests_show_on_hive_4(site, new_site, tmp_path):
     test_refusals.test_a_failed_task_shows_no_raw_value(site)
     test_losses.test_lost_values_are_counted_by_column(new_site())
     test_install.install_keyed_functions_with_do_as_off(site)
+    test_types.test_every_part_of_any_type_is_examined_or_said_not_to_be(site)
 
 
 def test_publishing_odd_partitions_and_nested_history(site):
