@@ -143,10 +143,7 @@ mod tests {
             ("whereabouts", "行踪轨迹"),
             ("minors", "是否未成年 child_name"),
             ("text", "remark 备注"),
-            (
-                "Category",
-                "zip phone_brand 手机品牌 is_mobile 是否手机下单 khzt file_name",
-            ),
+            ("Category", "zip phone_brand 手机品牌 is_mobile 是否手机下单 khzt file_name"),
             ("Reference", "template_id address_id user_order_id comment_id 保单号 ddbh"),
             ("Measure", "user_count comment_count ljje weight_kg 保费"),
             ("Time", "created_at khrq password_changed_time dt"),

@@ -146,7 +146,7 @@ impl Setting {
                 "round_number(0.01)"
             }
             Content::Coordinate => return Advice::drop("positions that round_number cannot blur"),
-            Content::Text => return Advice::review("mask_text", "free text"),
+            Content::Text => return Advice::review("redact_text", "free text"),
             _ => return Advice::drop(format!("sensitive: {}", content.name())),
         })
     }
