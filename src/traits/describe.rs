@@ -138,7 +138,9 @@ fn listed(value: &str) -> Option<&'static str> {
 /// Degrees to within some metres: a pair anywhere, or one that could be in China.
 fn is_position(value: &str, form: Form) -> bool {
     let degrees = |text: &str| {
-        let is_fine = text.split_once('.').is_some_and(|(_, fraction)| fraction.len() >= 4);
+        // A DECIMAL that was rounded still shows its zeros.
+        let fraction = text.split_once('.').map_or("", |(_, it)| it.trim_end_matches('0'));
+        let is_fine = fraction.len() >= 4;
         text.parse::<f64>().ok().filter(|degrees| is_fine && degrees.abs() <= 180.0)
     };
     if form == Form::Fraction {
@@ -168,7 +170,7 @@ mod tests {
     fn values_show_more_than_their_finders_kinds() {
         for (value, expected) in [
             ("121.473701", "- coordinate fraction"),
-            ("31.23", "- - fraction"),
+            ("31.230000", "- - fraction"),
             ("-73.985130,40.758896", "- coordinate code"),
             ("15/07/1983", "- birthday year_last"),
             ("1970-01-01", "- - day"),

@@ -6,8 +6,24 @@ import json
 
 from tests import lab
 from tests.lab.warehouse import bank
-from tests.scan.blind import passing_in_clear
+from tests.scan import test_warehouse
+from tests.scan.blind import passing_in_clear, publish_blindly
 from tests.table_job.cluster import hivemask, said, sites
+
+
+def test_the_whole_warehouse_published_blindly(hive: lab.HiveServer) -> None:
+    warehouse = bank()
+    with sites(hive) as make:
+        site = make()
+        outcome = publish_blindly(site, warehouse)
+        print(
+            f"{len(outcome.harmless_kept)} harmless columns kept, and not {outcome.harmless_lost}"
+        )
+        test_warehouse.test_nothing_planted_is_published_and_most_that_is_harmless_is(outcome)
+        test_warehouse.test_keys_still_join(site, warehouse, outcome)
+        test_warehouse.test_the_result_passes_the_check_which_reads_each_table_once(
+            site, warehouse, outcome
+        )
 
 
 def test_no_personal_column_that_copy_kept_passes_the_check(hive: lab.HiveServer) -> None:

@@ -86,7 +86,9 @@ def _values_at(row: dict[str, str | None], path: str) -> list[str]:
     cell = row.get(column.lower())
     found: list[Any] = [cell if cell is None or not steps or steps[0] == ":$" else json.loads(cell)]
     for step in steps:
-        found = [inner for it in _flat(found) for inner in _step(it, step)]
+        # In JSON an array takes no step.
+        outer = _flat(found) if step.startswith(".") else [it for it in found if it is not None]
+        found = [inner for it in outer for inner in _step(it, step)]
     return [str(it).strip() for it in _flat(found)]
 
 
@@ -101,5 +103,5 @@ def _step(value: Any, step: str) -> list[Any]:
     if step == "[key]":
         return list(value)
     if step == "[*]":
-        return list(value.values()) if isinstance(value, dict) else [value]
+        return list(value.values()) if isinstance(value, dict) else value
     return [it for name, it in value.items() if name.lower() == step[1:].lower()]

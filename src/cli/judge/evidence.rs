@@ -112,6 +112,8 @@ impl Evidence<'_> {
         match (kind, traits.form) {
             _ if self.treatment == Treatment::MadeUp => false,
             (_, Form::Label) => false,
+            // What `encrypt` gives can look like a line of a private key.
+            (Content::Secret, Form::Code) => self.treatment != Treatment::Masked,
             (Content::Ip, _) => label != Some(Label::Version),
             (Content::Birthday, _) => {
                 self.treatment != Treatment::Redated && self.tally.share(is_alike) > 0.3

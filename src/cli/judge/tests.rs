@@ -278,6 +278,8 @@ fn the_audit_follows_the_rule_that_made_a_column() {
         (column("phone", each(|row| format!("{row:a>32}"))), "phone=sm3|pseudonym", Hidden),
         (column("phone", each(|row| format!("{row:a>32}"))), "", Unjudged),
         (column("uid", each(|row| row.to_string())), "uid=retoken(pseudonym_id,old)", Hidden),
+        (column("c", cycle(&"aB3x".repeat(16))), "c=encrypt", Hidden),
+        (column("c", cycle(&"aB3x".repeat(16))), "c=keep", Exposed),
         (column("dob", cycle("1983-07-15")), "dob=shift_date(@id)", Hidden),
         (column("dob", cycle("2013-07-15")), "dob=round_date(day)", Exposed),
         (column("lat", cycle("31.230416")), "lat=round_number(0.000001)", Exposed),

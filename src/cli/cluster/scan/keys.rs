@@ -54,7 +54,7 @@ pub fn mixed_keys<'a>(tables: impl IntoIterator<Item = &'a Table>) -> Vec<MixedK
 
 fn uses(table: &Table) -> Vec<Use> {
     let (rules, mut uses) = (stored_rules(table), Vec::new());
-    let is_by_policy = record::get(table, "published").is_some();
+    let is_by_policy = record::text(table, "published").is_some();
     let mut several = Vec::new();
     for (column, fingerprints) in record::keys(table) {
         let own = Vec::from_iter(rules_of(&column, &rules).into_iter().cloned());
@@ -113,7 +113,7 @@ mod tests {
             location: String::new(),
             properties: [record::entry("rules", rules), record::entry("keys", keys)]
                 .into_iter()
-                .chain(is_by_policy.then(|| record::entry("published", "{}")))
+                .chain([record::entry("published", if *is_by_policy { "{}" } else { "" })])
                 .collect(),
         };
         let tables = Vec::from_iter(tables.iter().enumerate().map(table));
