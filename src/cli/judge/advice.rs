@@ -14,7 +14,7 @@ use super::tally::Tally;
 /// which stand-ins for no value take some.
 const MOST_LOST: u64 = 10;
 /// What `pseudonym_id` takes.
-pub const WHOLE: [Form; 2] = [Form::Whole, Form::DayNumber];
+const WHOLE: [Form; 2] = [Form::Whole, Form::DayNumber];
 const REVIEWED: &str = "keep(reviewed)";
 
 #[derive(Clone)]
@@ -48,6 +48,12 @@ impl Advice {
     }
 }
 
+/// Whether a key is mostly whole numbers. Phones and cards are not, since they have other spellings.
+pub fn is_mostly_numbered(key: &Tally) -> bool {
+    let is_other = |kind| matches!(kind, Content::Phone | Content::IdCard | Content::BankCard);
+    key.share(|it| WHOLE.contains(&it.form) && !it.kind.is_some_and(is_other)) > 0.5
+}
+
 /// What advice depends on, beside its subject.
 #[derive(Clone, Copy)]
 pub struct Setting {
@@ -68,7 +74,7 @@ impl Setting {
     pub fn is_numbered(self, subject: &Subject<'_>) -> Option<bool> {
         let is_whole = |traits: Traits| WHOLE.contains(&traits.form);
         let tally = &subject.tally;
-        let is_numbered = tally.share(is_whole) > 0.5 && self.is_lossless(tally, is_whole);
+        let is_numbered = is_mostly_numbered(tally) && self.is_lossless(tally, is_whole);
         (tally.values() > 0).then_some(is_numbered)
     }
 

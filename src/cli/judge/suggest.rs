@@ -8,7 +8,7 @@ use hivemask::rules::schema::Step;
 use hivemask::rules::tree::{Action, Constants, Link, Rule};
 use hivemask::traits::Content;
 
-use super::advice::{Advice, Setting, WHOLE};
+use super::advice::{Advice, Setting, is_mostly_numbered};
 use super::evidence::{Judgement, Limits};
 use super::profile::Path;
 use super::sample::Sample;
@@ -70,7 +70,7 @@ impl Keys {
                     Some((
                         key.name.clone(),
                         setting.is_numbered(key)?,
-                        key.tally.share_of(&WHOLE) > 0.5,
+                        is_mostly_numbered(&key.tally),
                     ))
                 }));
             }

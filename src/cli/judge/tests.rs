@@ -201,6 +201,8 @@ fn a_persons_key_gets_one_rule_in_every_table() {
     assert_eq!(with("khbh", dirty), "id=pseudonym_id cust_id=pseudonym_id khbh=pseudonym_id");
     assert_eq!(with("emp_no", each(code)), "id=pseudonym_id cust_id=pseudonym_id emp_no=pseudonym");
     assert_eq!(with("custId", each(code)), "id=pseudonym cust_id=pseudonym custId=pseudonym");
+    let phones = each(|row| if row < 99 { format!("+86 {}", phone(row)) } else { phone(row) });
+    assert_eq!(with("user_no", phones), "id=pseudonym_id cust_id=pseudonym_id user_no=pseudonym");
     let some_letters = each(|row| if row < 99 { code(row) } else { row.to_string() });
     assert_eq!(with("buyer", some_letters), "id=pseudonym cust_id=pseudonym buyer=pseudonym");
 }
