@@ -71,7 +71,8 @@ final class Storage {
     if (!exists(uri)) {
       return null;
     }
-    byte[] text = new byte[(int) Math.min(system(uri).getFileStatus(new Path(uri)).getLen(), limit)];
+    byte[] text =
+        new byte[(int) Math.min(system(uri).getFileStatus(new Path(uri)).getLen(), limit)];
     try (InputStream file = system(uri).open(new Path(uri))) {
       IOUtils.readFully(file, text, 0, text.length);
     }
