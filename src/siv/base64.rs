@@ -23,9 +23,9 @@ const TRIPLES: [u8; 64] = {
 pub fn write_base64<S: Simd>(simd: S, blocks: &[Block], out: &mut [u8]) -> usize {
     for (index, three) in blocks.chunks(3).enumerate() {
         let mut parts = [u8x16::splat(simd, 0); 4];
-        for at in 0..3 {
+        for (at, part) in parts.iter_mut().enumerate() {
             if let Some(block) = three.get(at) {
-                parts[at] = u8x16::from_slice(simd, block);
+                *part = u8x16::from_slice(simd, block);
             }
         }
         let bytes = parts[0].combine(parts[1]).combine(parts[2].combine(parts[3]));

@@ -32,7 +32,7 @@ def subkey(label: str) -> bytes:
 
 
 def write_key(home: Path, key: str = TEST_KEY) -> None:
-    """Makes a local hivemask.home with a default key, which succeeds `old` if it is the test key."""
+    """Makes a local hivemask.home with a default key. The test key succeeds one named `old`."""
     file = home / "keys" / "default"
     file.parent.mkdir(parents=True)
     file.touch(0o600)

@@ -70,7 +70,7 @@ def test_what_a_caller_may_ask(site, serve):
             assert answer.json() is False and reason in answer.reason, answer
         raw = service.call(QUERY, {"tableName": f"{site.raw}.t"})
         assert raw.json() == [] and "--target-db" in raw.reason
-        assert len(service.log.read_text().splitlines()) == 1 + 10
+        assert len(service.log.read_text().splitlines()) == 1 + 13
 
         wrong = job("t", "u", "姓名=mask_fone")
         for kind, body in [
