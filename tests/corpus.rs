@@ -135,8 +135,10 @@ fn every_function_with_a_value_has_an_example() {
 
 #[test]
 fn integers_dates_and_spans_mean_their_text() {
-    let mut identity = bind("mask_text", &[]);
-    let mut spelt = |kind, cells, validity| {
+    let spelt = |kind, cells, validity| {
+        // The last day starts with a `+`, as a foreign phone number does.
+        let kinds = if kind == Type::Date { "email" } else { "phone" };
+        let mut identity = bind("mask_text", &[kinds.into()]);
         let output = identity.evaluate(&[Batch { kind, cells, validity }]).unwrap();
         Value::from_iter((0..output.column().len()).map(|row| result(Returns::Text, output, row)))
     };

@@ -82,11 +82,13 @@ impl Signs {
     }
 }
 
+/// The personal part of a match, if it is one of the kind. Gets the text before and after it too.
+type Personal = fn(&[u8], &str, &[u8]) -> Option<Range<usize>>;
+
 struct Pattern {
     kind: Kind,
     regex: LazyLock<Regex>,
-    /// The personal part of a match, if it is one of the kind. Gets the text before and after it too.
-    personal: fn(&[u8], &str, &[u8]) -> Option<Range<usize>>,
+    personal: Personal,
 }
 
 fn compile(pattern: &str) -> Regex {

@@ -8,8 +8,8 @@ import java.util.regex.Pattern;
 
 /**
  * What nested regexp_replace calls do, less their conversions to and from Text: four, or with any
- * option nine more, for landlines and the further kinds. Unlike mask_text, they check neither
- * dates nor Luhn, read no escapes, know few labels, and miss numbers in groups or in full width.
+ * option nine more, for landlines and the further kinds. Unlike mask_text, they check neither dates
+ * nor Luhn, read no escapes, know few labels, and miss numbers in groups or in full width.
  */
 public final class RegexpChain extends StringUdf {
   private static final String[][] STEPS = {
