@@ -69,11 +69,12 @@ def copy(run: Run, server: lab.HiveServer, sql: Session) -> None:
 
 def scan(run: Run, server: lab.HiveServer, sql: Session, columns: int) -> None:
     rows, rng = run.size(SCANNED_ROWS), random.Random(columns)
-    makers = {"name": inputs.name, "phone": inputs.phone, "ip": inputs.ipv4, None: lambda _: "A"}
-    kinds = [list(makers)[at % len(makers)] for at in range(columns)]
+    makers = {"name": inputs.name, "phone": inputs.phone, "ip": inputs.ipv4}
+    kinds = [[*makers, None][at % 4] for at in range(columns)]
     table = f"default.wide_{columns}"
     definitions = ", ".join(f"c{at} STRING" for at in range(columns))
-    sql.load(table, definitions, ([makers[kind](rng) for kind in kinds] for _ in range(rows)))
+    cells = ([makers[kind](rng) if kind else "A" for kind in kinds] for _ in range(rows))
+    sql.load(table, definitions, cells)
     command = [str(lab.PROGRAM), "scan", table, "--json", "--url", server.url]
     command += ["--classpath", join(server.client_classpath())]
     seconds = []

@@ -43,9 +43,8 @@ impl Verdict {
 
 pub struct Finding {
     pub column: String,
-    /// The column or the part of it, as a rule names it: `contact.tel`, `ids[key]`.
-    pub part: String,
-    /// The same, and after it a JSON member's path: `extra:$.user.tel`.
+    /// The column or its part as a rule names it, and then a JSON member's path: `contact.tel`,
+    /// `ids[key]`, `extra:$.user.tel`.
     pub path: String,
     pub data_type: String,
     /// What it likely holds.
@@ -58,9 +57,8 @@ pub struct Finding {
     pub verdict: Verdict,
     /// Why it is unjudged or unproven, or the reason that it was kept for.
     pub remark: Option<String>,
-    /// The stored rule that made it, and the source's column if that had another name.
+    /// The stored rule that made it.
     pub made_by: Option<Action>,
-    pub source: Option<String>,
     pub unkeyed_hash: Option<&'static str>,
 }
 
@@ -101,7 +99,6 @@ impl Finding {
         Self {
             column: column.to_owned(),
             path: subject.member.as_ref().map_or(part.clone(), |member| format!("{part}:{member}")),
-            part,
             data_type: if subject.member.is_some() { "json" } else { &of.part.data_type }
                 .to_owned(),
             content: match judgement {
@@ -115,7 +112,6 @@ impl Finding {
             verdict,
             remark,
             made_by: origin.0.map(|rule| rule.action.clone()),
-            source: origin.source().map(str::to_owned),
             unkeyed_hash: origin.unkeyed_hash(),
         }
     }

@@ -15,7 +15,7 @@ mod tally;
 #[cfg(test)]
 mod tests;
 
-pub use evidence::{Limits, ToldBy};
+pub use evidence::Limits;
 pub use finding::{Finding, Verdict, findings};
 pub use origin::rules_of;
 pub use profile::Profile;
