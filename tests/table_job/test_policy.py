@@ -46,6 +46,7 @@ def test_a_sample_as_views_and_as_tables(site, tmp_path):
         id = "pseudonym_id"
         {json.dumps(ODD)} = {json.dumps("keep('it''s; ${x}')")}
         [tables.orders]
+        follows = "people.id"
         sample = {{ by = "buyer" }}
         where = "id <> 100 + buyer OR 'a;' = 'b'"
         columns = {{ buyer = "pseudonym_id" }}

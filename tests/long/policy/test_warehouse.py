@@ -26,7 +26,6 @@ def site(hive):
 
 def publish(site, folder, name, *settings):
     target, file = f"{site.pub}_{name}", folder / f"{name}.toml"
-    site.sql.execute(f"CREATE DATABASE {target}")
     file.write_text("\n".join([f'source = "{site.raw}"', f'target = "{target}"', *settings, RULES]))
     site.run("publish", file)
     return target
@@ -95,7 +94,6 @@ def test_the_draft_is_published_as_it_stands(site, tmp_path):
     file = tmp_path / "draft.toml"
     file.write_text(site.relayed("scan", site.raw, "--policy").stdout)
     target = f"{site.raw}_masked"
-    site.sql.execute(f"CREATE DATABASE {target}")
     site.run("publish", file)
     site.run("scan", target, "--check")
     assert joined(site, target) == joined_at_source(source_rows(False))

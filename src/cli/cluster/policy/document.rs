@@ -40,7 +40,11 @@ impl<'a> Document<'a> {
         errors.sort_by_key(line);
         errors.dedup_by_key(|error| line(error));
         let mut faults = Faults::default();
-        errors.iter().for_each(|error| faults.add(line(error), syntax_error(error.message())));
+        let lines = Vec::from_iter(text.split('\n'));
+        for error in &errors {
+            let hint = hint(error.message(), lines[line(error) - 1]);
+            faults.add(line(error), format!("this is not TOML: {}{hint}", error.message()));
+        }
         Err(faults)
     }
 
@@ -64,12 +68,19 @@ impl<'a> Document<'a> {
     }
 }
 
-fn syntax_error(message: &str) -> String {
-    let hint = match message.contains("unquoted key") {
-        true => "; put a name with any other character in \"quotes\"",
-        false => "",
-    };
-    format!("this is not TOML: {message}{hint}")
+/// The causes that the parser's message leaves in the dark.
+fn hint(message: &str, line: &str) -> String {
+    let looks_ascii =
+        |it: &char| !it.is_ascii() && it.is_whitespace() || "“”‘’＝［］＃".contains(*it);
+    match line.chars().find(looks_ascii) {
+        Some(sign) => {
+            format!("; the line has {sign:?}, which TOML does not take for its ASCII twin")
+        }
+        None if message.contains("unquoted key") => {
+            "; put a name with any other character in \"quotes\"".into()
+        }
+        None => String::new(),
+    }
 }
 
 impl<'a> Section<'a> {

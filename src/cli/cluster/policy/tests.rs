@@ -161,6 +161,7 @@ fn what_is_no_toml_is_refused_by_line() {
         "[tables.notes.columns]\n备注 = 'drop'\nitem = keep",
         &[(2, "\"quotes\""), (3, "must be quoted")],
     );
+    refused("key =\u{A0}'a'\nas = “views”", &[(1, "has '\\u{a0}'"), (2, "has '“'")]);
     let failure = Policy::parse("[tables.a]\nsource = 'b'", "p").err().unwrap();
     assert!(failure.message.contains("before the first [section]"), "{failure}");
 }
