@@ -5,8 +5,8 @@ from collections import Counter
 
 from tests import lab
 from tests.table_job.cluster import REFUSED, SETUP, USAGE, said
-from tests.table_job.samples import is_chosen
 from tests.table_job.service import Service, job
+from tests.table_job.views import install, is_chosen
 
 ODD = "a'b\"; -- ${x}"
 KEY = "k'); DROP TABLE people; -- ${x}"
@@ -22,14 +22,8 @@ def publish(site, file, *more, code=0):
     return said(site.relayed("publish", file, *more), code)
 
 
-def install(site, *names):
-    """Only these keyed functions, which is quicker than `hivemask install`."""
-    database = f"{site.env['HIVEMASK_FUNCTION_DB']}_keyed"
-    site.sql.execute(f"CREATE DATABASE {database}")
-    for name in names:
-        udf = f"io.hivemask.udf.{name.title().replace('_', '')}"
-        jar = lab.JAR.as_uri()
-        site.sql.execute(f"CREATE FUNCTION {database}.{name} AS '{udf}' USING JAR '{jar}'")
+def keyed(site):
+    return f"{site.env['HIVEMASK_FUNCTION_DB']}_keyed"
 
 
 def test_a_sample_as_views_and_as_tables(site, tmp_path):
@@ -60,7 +54,7 @@ def test_a_sample_as_views_and_as_tables(site, tmp_path):
     )
     views = write(site, tmp_path, f'as = "views"\ntrust_readers = true{rules}')
     assert "hivemask install" in publish(site, views, code=SETUP)
-    install(site, "pseudonym_id", "in_sample", "require_key")
+    install(site.sql, keyed(site), "pseudonym_id", "in_sample", "require_key")
     publish(site, views)
     assert "3 unchanged" in publish(site, views)
 
@@ -89,7 +83,7 @@ def test_a_view_shows_no_new_field_and_follows_a_new_key(site, tmp_path):
     site.sql.execute(
         f"CREATE EXTERNAL TABLE {site.raw}.t (id int, s struct<a:string>) LOCATION '{rows.parent}'"
     )
-    install(site, "pseudonym_id", "mask_nested", "require_key")
+    install(site.sql, keyed(site), "pseudonym_id", "mask_nested", "require_key")
     settings = f'as = "views"\ntrust_readers = true\nkey = "{key}"'
     file = write(site, tmp_path, f'{settings}\n[tables.t.columns]\nid = "pseudonym_id"\ns = "keep"')
     publish(site, file)

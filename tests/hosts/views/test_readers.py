@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tests import lab
 from tests.table_job.cluster import REFUSED, environment, hivemask, said
-from tests.table_job.samples import is_chosen
+from tests.table_job.views import install, is_chosen
 
 AUTHORIZER = Path(__file__).with_name("StandInRangerHiveAuthorizerFactory.java")
 IN_VIEW = "hive.security.authorization.functions.in.view"
@@ -43,19 +43,30 @@ def test_a_reader_gets_the_views_and_nothing_else(tmp_path):
 
         with server.connect("admin") as admin, server.connect("reader") as reader:
             admin.execute("SET ROLE ADMIN", "CREATE DATABASE raw", "CREATE DATABASE pub")
-            admin.load("raw.people", "id int, phone string", [(n, 13428282100 + n) for n in range(9)])
-            admin.load("raw.calls", "phone string, minutes int", [(13428282100 + n, n) for n in range(9)])
-            run("install", "--keyed")
+            admin.execute(
+                "CREATE TABLE raw.people AS SELECT pos AS id, concat('1342828210', pos) AS phone "
+                "FROM (SELECT posexplode(split(space(8), ' '))) made",
+                "CREATE TABLE raw.calls AS SELECT phone, id AS minutes FROM raw.people",
+            )
+            install(admin, "hivemask", "hivemask_version", "mask_name", "mask_phone")
+            keyed = ["in_sample", "key_fingerprint", "pseudonym_id", "require_key"]
+            install(admin, "hivemask_keyed", *keyed)
             policy.write_text(POLICY.format(rule="mask_name"))
-            assert "guesses" in run("publish", policy, "--hiveconf", f"{IN_VIEW}=true", code=REFUSED)
+            assert "guesses" in run(
+                "publish", policy, "--hiveconf", f"{IN_VIEW}=true", code=REFUSED
+            )
             run("publish", policy)
-            admin.execute(*(f"GRANT SELECT ON pub.{it} TO USER reader" for it in ("people", "calls")))
+            admin.execute(
+                *(f"GRANT SELECT ON pub.{it} TO USER reader" for it in ("people", "calls"))
+            )
             policy.write_text(POLICY.format(rule="mask_phone"))
             run("publish", policy)
 
             chosen = [n for n in range(9) if is_chosen(n, 50)]
             assert 0 < len(chosen) < 9
-            assert reader.column("SELECT phone FROM pub.people") == [f"134****210{n}" for n in chosen]
+            assert reader.column("SELECT phone FROM pub.people") == [
+                f"134****210{n}" for n in chosen
+            ]
             assert sorted(reader.column("SELECT minutes FROM pub.calls")) == list(map(str, chosen))
             for forbidden in [
                 "SELECT * FROM raw.people",

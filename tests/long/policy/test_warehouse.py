@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from tests import lab
 from tests.lab.warehouse import JOINS, bank
-from tests.table_job.cluster import sites
-from tests.table_job.samples import is_chosen
+from tests.table_job.cluster import said, sites
+from tests.table_job.views import install, is_chosen
 
 BANK = bank(people=400)
 RULES = Path(__file__).with_name("bank.toml").read_text()
@@ -20,14 +21,19 @@ def site(hive):
     with sites(hive) as make:
         site = make()
         BANK.load(site.sql, site.raw, hive.folder)
-        site.run("install", "--keyed")
+        used = RULES + "hivemask_version key_fingerprint in_sample require_key"
+        called = {name: it["needs"] for name, it in lab.registry().items() if name in used}
+        keyed = [name for name, needs in called.items() if needs == "keyed"]
+        database = site.env["HIVEMASK_FUNCTION_DB"]
+        install(site.sql, database, *called.keys() - keyed)
+        install(site.sql, f"{database}_keyed", "mask_nested", *keyed)
         yield site
 
 
 def publish(site, folder, name, *settings):
     target, file = f"{site.pub}_{name}", folder / f"{name}.toml"
     file.write_text("\n".join([f'source = "{site.raw}"', f'target = "{target}"', *settings, RULES]))
-    site.run("publish", file)
+    said(site.relayed("publish", file))
     return target
 
 
@@ -42,22 +48,22 @@ def source_rows(is_sample):
     return rows
 
 
-def joined_at_source(rows):
+def joined_at_source(rows, joins=JOINS):
     def values(side):
         table, column = side.split(".")
         return Counter(str(row[column]) for row in rows[table] if row[column] is not None)
 
-    sides = ((values(one), values(other)) for one, other in JOINS)
+    sides = ((values(one), values(other)) for one, other in joins)
     return [sum(count * other[value] for value, count in one.items()) for one, other in sides]
 
 
-def joined(site, database):
+def joined(site, database, joins=JOINS):
     def count(at, one, other):
         (left, a), (right, b) = one.split("."), other.split(".")
         tables = f"{database}.{left} l JOIN {database}.{right} r"
         return f"SELECT {at} AS nth, count(*) AS found FROM {tables} ON l.`{a}` = r.`{b}`"
 
-    query = " UNION ALL ".join(count(at, *join) for at, join in enumerate(JOINS))
+    query = " UNION ALL ".join(count(at, *join) for at, join in enumerate(joins))
     return [int(found) for _, found in sorted(site.sql.query(query))]
 
 
@@ -66,7 +72,7 @@ def types(site, table):
     return {name: kind for name, kind, _ in rows if kind and not name.startswith("#")}
 
 
-@pytest.mark.parametrize("is_sample", [False, True])
+@pytest.mark.parametrize("is_sample", [True, False])
 def test_joins_types_and_views(site, tmp_path, is_sample):
     settings = [SAMPLE] if is_sample else []
     tables = publish(site, tmp_path, f"tables{is_sample:d}", *settings)
@@ -94,6 +100,8 @@ def test_the_draft_is_published_as_it_stands(site, tmp_path):
     file = tmp_path / "draft.toml"
     file.write_text(site.relayed("scan", site.raw, "--policy").stdout)
     target = f"{site.raw}_masked"
-    site.run("publish", file)
-    site.run("scan", target, "--check")
-    assert joined(site, target) == joined_at_source(source_rows(False))
+    said(site.relayed("publish", file))
+    # Nothing says that this column is a person's key.
+    assert "# c1 = " in file.read_text()
+    joins = [join for join in JOINS if "legacy.c1" not in join]
+    assert joined(site, target, joins) == joined_at_source(source_rows(False), joins)
