@@ -104,6 +104,13 @@ class Site:
             f"MSCK REPAIR TABLE {self.raw}.{table}",
         )
 
+    def alter(self, table: str, change: str) -> None:
+        """Changes a table of `raw`, even so that a struct gains a field."""
+        if self.server.version == "2.3":
+            setting = "hive.metastore.disallow.incompatible.col.type.changes"
+            self.sql.execute(f"SET metaconf:{setting}=false")
+        self.sql.execute(f"USE {self.raw}", f"ALTER TABLE {table} {change}")
+
     def endless_view(self) -> None:
         """Makes `endless`, which is quick to count, but whose `pause` no test waits out."""
         # Many rows, since a task inside the server heeds a cancel only between them.

@@ -45,7 +45,7 @@ class Bank:
 
     def alter(self, table: str, change: str) -> None:
         self.warehouse.write(self.site.raw, self.site.server.folder, table)
-        self.site.sql.execute(f"USE {self.site.raw}", f"ALTER TABLE {table} {change}")
+        self.site.alter(table, change)
 
     def published(self, table: str) -> list[dict[str, Any]]:
         query = f"SELECT * FROM {self.site.pub}.{table}"
@@ -95,8 +95,8 @@ def three_nights(site: Site) -> None:
         world.history[table.name] = [row for row in table.rows if row["dt"] == DAYS[0]]
         table.rows = [row for row in table.rows if row["dt"] != DAYS[0]]
         world.alter(table.name, f"DROP PARTITION (dt='{DAYS[0]}')")
-    events.columns.insert(-1, Column("referrer", "string", PERSONAL, lambda *_: None))
     world.alter("events", "ADD COLUMNS (referrer string) CASCADE")
+    events.columns.insert(-1, Column("referrer", "string", PERSONAL, lambda *_: None))
     tables["products"].columns[-1].truth = {".w": HARMLESS, ".maker": PERSONAL}
     for row in tables["products"].rows:
         row["size"]["maker"] = "13428282152"

@@ -72,15 +72,18 @@ def test_several_values_a_range_and_a_condition(site):
         site.partitioned("t", "name string", "dt int", {f"dt={day}": [name, "a;'"] for day in days})
 
     source("张三", [8, 9, 10, 11])
-    site.copy("t", "t", RULES, "--partition", "dt=9..10", "--where", 't.name <> "a;\'"')
+    where = ["--where", 't.name <> "a;\'" OR dt = 11']
+    site.copy("t", "t", RULES, "--partition", "dt=9..10", *where)
     assert site.rows("t") == [("张*", "10"), ("张*", "9")]
-    assert site.record("t")["where"].startswith("t.name <> ? #")
+    assert site.record("t")["where"].startswith("t.name <> ? OR dt = ? #")
 
     source("李四", [8, 9, 11])
     days = ["--partition", "dt=8", "--partition", "dt=10", "--partition", "dt=11"]
-    assert "no rows in dt=10" in site.copy("t", "t", RULES, *days, code=REFUSED)
-    site.copy("t", "t", RULES, *days[:2], *days[4:], "--where", "name = '李四' OR dt = 9")
-    assert site.rows("t") == [("张*", "10"), ("张*", "9"), ("李*", "11"), ("李*", "8")]
+    assert "no rows in dt=10" in site.copy("t", "t", RULES, *days, *where, code=REFUSED)
+    assert "another condition" in site.copy("t", "t", RULES, *days[:2], code=REFUSED)
+    site.copy("t", "t", RULES, *days[:2], *days[4:], *where)
+    refreshed = [(name[0], day) for name, day in site.rows("t")]
+    assert refreshed == [("a", "11"), ("张", "10"), ("张", "9"), ("李", "11"), ("李", "8")]
 
     assert "dt=12.." in site.copy("t", "t", RULES, "--partition", "dt=12..", code=REFUSED)
     assert "bracket" in site.copy("t", "t", RULES, "--where", "true) OR (true", code=USAGE)

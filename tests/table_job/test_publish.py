@@ -8,7 +8,7 @@ from tests.table_job.cluster import FAILED, REFUSED
 from tests.table_job.nights import three_nights
 from tests.table_job.policies import Publisher, written
 from tests.table_job.rekeying import Rekeying
-from tests.table_job.relay import lapse
+from tests.table_job.relay import Refuse, lapse
 
 
 def test_three_nights(site):
@@ -19,8 +19,13 @@ def test_a_new_key_reaches_all_tables_or_none_and_survives_a_kill(site):
     world = Rekeying(site)
     world.replace_key()
     assert "--rekey" in world.publisher.say(code=REFUSED)
-    assert world.kill(lambda sql: sql.startswith("INSERT") and "visits" in sql)
-    assert world.moved() == [False, False]
+
+    def fail_the_last(sql):
+        if sql.startswith("INSERT") and "visits" in sql:
+            raise Refuse("no space left")
+
+    outcomes = world.publisher.run("--rekey", before=fail_the_last, code=FAILED)
+    assert "held back" in outcomes["people"]["error"] and world.moved() == [False, False]
     assert world.kill(lambda sql: "`visits` RENAME" in sql)
     assert world.moved() == [True, False] and world.is_said_to_be_mixed()
     assert written(world.publisher.run()) == {}
@@ -77,11 +82,8 @@ def odd_partitions_and_nested_history(site):
         for file in (root / name).iterdir():
             file.unlink()
     shutil.rmtree(root / "p=gone")
-    site.sql.execute(
-        f"USE {site.raw}",
-        "ALTER TABLE t CHANGE s s struct<a:string,b:string,c:string>",
-        "ALTER TABLE t ADD COLUMNS (l array<struct<n:int>>, m map<string,date>)",
-    )
+    site.alter("t", "CHANGE s s struct<a:string,b:string,c:string>")
+    site.alter("t", "ADD COLUMNS (l array<struct<n:int>>, m map<string,date>)")
     del publisher.tables["t"]["s"]
     new = {"s.a": "keep", "s.c": "mask_name", "l": "keep", "m": "keep", "id": "pseudonym_id"}
     publisher.tables["t"].update(new)

@@ -27,7 +27,7 @@ def test_as_a_kerberos_user_with_do_as_on(tmp_path):
 
         def publish():
             env = {**environment(server), "HIVEMASK_URL": url, "KRB5_CONFIG": str(kdc.krb5_conf)}
-            options = ["--principal", login[0], "--keytab", login[1], "--json", "--jobs", 2]
+            options = ["--principal", login[0], "--keytab", login[1], "--json"]
             done = hivemask(env, "publish", policy, *options)
             said(done)
             return [(it["state"], it["rows"]) for it in json.loads(done.stdout)["tables"]]

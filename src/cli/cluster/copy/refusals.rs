@@ -10,7 +10,7 @@ use super::record::{self, Keys};
 use super::request::Job;
 use super::run::MARK;
 use super::swap::method;
-use crate::cluster::hive::{Kind, Selected, Table, location};
+use crate::cluster::hive::{Condition, Kind, Selected, Table, location};
 use crate::failure::{Exit, Failure, Result};
 
 /// The target as it stands.
@@ -158,6 +158,13 @@ fn same_definition(plan: &Plan, table: &Table) -> Result<()> {
     if rules != canonical(&plan.layout.rules) {
         return refuse(format!(
             "{name} was made with other rules, {rules}; use those, or {advice}"
+        ));
+    }
+    // The record speaks for all partitions, and a forgotten condition would publish more.
+    let condition = plan.filter.condition.as_ref().map(Condition::recorded);
+    if record::text(table, "where") != condition || record::text(table, "sample").is_some() {
+        return refuse(format!(
+            "{name} was made with another condition, or is a policy's sample; {advice}"
         ));
     }
     if !method::survives(table, &plan.layout.table(name, "")) {

@@ -146,8 +146,8 @@ pub fn decide(facts: Facts<'_>) -> Result<Change> {
             unit.map_or(&mut change.history, |unit| &mut unit.published).push(name.clone());
         }
     } else {
-        let live =
-            Vec::from_iter(units.values().flat_map(|it| &it.parts).map(|it| it.name.clone()));
+        let live = facts.parts.iter().filter(|part| !part.is_hollow());
+        let live = Vec::from_iter(live.map(|part| part.name.clone()));
         let columns = Vec::from_iter(&target.partition_columns);
         change.history.extend(partition::missing(published, &live, &columns).into_iter().cloned());
     }

@@ -60,13 +60,13 @@ pub fn publish(
         (Vec::new(), Vec::new(), Vec::new(), false);
     for outcome in &mut summary.tables {
         match (works.get(&*outcome.table), stale.contains(&*outcome.table)) {
-            (Some(work), true) => rekeyed.push((work, outcome)),
-            (Some(work), false) if work.change.scope != Scope::Nothing => {
-                others.push((work, outcome))
+            (Some(work), true) if work.change.scope == Scope::Whole => {
+                rekeyed.push((work, outcome))
             }
+            (Some(work), _) if work.change.scope != Scope::Nothing => others.push((work, outcome)),
             (None, _) if outcome.state == State::Dropped => dropped.push(outcome),
             (None, is_stale) => is_stuck |= is_stale,
-            (Some(_), false) => {}
+            (Some(_), _) => {}
         }
     }
     let night = Night { functions, progress };

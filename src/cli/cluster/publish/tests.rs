@@ -225,6 +225,15 @@ fn history_outlives_its_source_and_its_files_unless_it_is_mirrored() {
 }
 
 #[test]
+fn a_partition_with_no_files_is_missed_when_the_partitions_change() {
+    let mut world = World::new("dt string", &["dt=1", "dt=2"]);
+    world.night().unwrap();
+    world.parts[0].files = Some(Files::default());
+    world.rules.insert("dt", "drop");
+    assert!(world.night().is_err_and(|failure| failure.message.contains(r#"has "dt=1", so"#)));
+}
+
+#[test]
 fn partitions_are_written_together_where_the_target_does_not_tell_them_apart() {
     let mut world = World::new("dt int; h int", &["dt=01/h=1", "dt=1/h=2", "dt=2/h=1"]);
     world.night().unwrap();
