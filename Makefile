@@ -22,7 +22,7 @@ FORMAT_JAVA := java -XX:TieredStopAtLevel=1 -jar $(FORMATTER)
 
 build: $(TREE)/lib/hivemask.jar
 	install -D $(BUILT)/hivemask $(TREE)/bin/hivemask
-	install -D $(BUILT)/libhivemask.so $(TREE)/lib/libhivemask.so
+	install -D $(BUILT)/libhivemask_abi.so $(TREE)/lib/libhivemask.so
 	install -D -m 644 include/hivemask.h $(TREE)/include/hivemask.h
 	install -D -m 644 $(IP_DB) $(TREE)/share/ip2region.xdb
 	install -m 644 $(GENERATED)/register.sql LICENSE NOTICE $(TREE)
@@ -43,7 +43,7 @@ bench: build $(VENV)/ready
 
 # javac's lint is part of the jar's build.
 lint: build $(FORMATTER) $(VENV)/ready
-	cargo fmt --check
+	cargo fmt --all --check
 	cargo clippy --locked --all-targets --all-features -- -D warnings
 	@$(FORMAT_JAVA) --dry-run --set-exit-if-changed $(JAVA_SOURCES)
 	$(VENV)/bin/ruff format --check
@@ -52,13 +52,13 @@ lint: build $(FORMATTER) $(VENV)/ready
 	diff -u docs/functions.md $(GENERATED)/functions.md
 
 format: $(FORMATTER) $(VENV)/ready
-	cargo fmt
+	cargo fmt --all
 	@$(FORMAT_JAVA) --replace $(JAVA_SOURCES)
 	$(VENV)/bin/ruff check --quiet --select I --fix
 	$(VENV)/bin/ruff format
 
 header:
-	HIVEMASK_HEADER=include/hivemask.h cargo check --lib
+	HIVEMASK_HEADER=$(CURDIR)/include/hivemask.h cargo check
 
 docs: build
 	cp $(GENERATED)/functions.md docs/functions.md
@@ -79,7 +79,7 @@ target/jar-inputs: FORCE
 
 $(TREE)/lib/hivemask.jar: $(BUILT)/libhivemask.so $(IP_DB) target/jar-inputs java-shim/pom.xml \
 		docs/functions.md $(wildcard scripts/*.py) $(shell find java-shim/src)
-	$(PYTHON) -m scripts.generate $< $(IP_DB) $(GENERATED)
+	$(PYTHON) -m scripts.generate $(BUILT)/libhivemask_abi.so $(IP_DB) $(GENERATED) --native linux-$$(uname -m) $<
 	rm -rf java-shim/target
 	$(MVN) -f java-shim -Drevision=$(VERSION) resources:resources compiler:compile jar:jar
 	install -D -m 644 java-shim/target/hivemask.jar $@

@@ -1,26 +1,14 @@
-//! Generates the C header, and names the build after its sources.
+//! Names the build after its sources.
 
 use std::error::Error;
 use std::hash::{DefaultHasher, Hasher};
-use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::path::Path;
+use std::{fs, io};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    for input in ["src", "cbindgen.toml", "Cargo.lock"] {
+    for input in ["src", "Cargo.lock"] {
         println!("cargo::rerun-if-changed={input}");
     }
-    println!("cargo::rerun-if-env-changed=HIVEMASK_HEADER");
-
-    let header = cbindgen::Builder::new()
-        .with_config(cbindgen::Config::from_file("cbindgen.toml")?)
-        .with_src("src/ffi/c/mod.rs")
-        .generate()?;
-    header.write_to_file(PathBuf::from(env::var("OUT_DIR")?).join("hivemask.h"));
-    // Only `make header` writes into the tree, so that a test can tell a stale header.
-    if let Some(path) = env::var_os("HIVEMASK_HEADER") {
-        header.write_to_file(path);
-    }
-
     let mut sources = DefaultHasher::new();
     hash_tree(Path::new("src"), &mut sources)?;
     sources.write(&fs::read("Cargo.lock")?);

@@ -39,11 +39,11 @@ dist: $(ARCHITECTURES:%=tarball-%)
 
 compile-%: $(TOOLCHAIN)/ready
 	$(call cross_cargo,$*) build --locked --release --target $(call triple,$*)
-	$(PYTHON) -m scripts.package.portability $(call compiled,$*)/hivemask $(call compiled,$*)/libhivemask.so
+	$(PYTHON) -m scripts.package.portability $(call compiled,$*)/hivemask $(call compiled,$*)/libhivemask*.so
 
 $(PACKAGE)/hivemask.jar: $(ARCHITECTURES:%=compile-%) $(IP_DB)
 	rm -rf $(RELEASE) java-shim/target
-	$(PYTHON) -m scripts.generate $(call compiled,x86_64)/libhivemask.so $(IP_DB) $(PACKAGE)/generated \
+	$(PYTHON) -m scripts.generate $(call compiled,x86_64)/libhivemask_abi.so $(IP_DB) $(PACKAGE)/generated \
 		$(foreach each,$(ARCHITECTURES),--native linux-$(each) $(call compiled,$(each))/libhivemask.so)
 	PATH="$(TOOLCHAIN)/bin:$$PATH" $(PYTHON) -m scripts.package.licenses $(PACKAGE)/generated/resources/META-INF/THIRD-PARTY
 	$(MVN) -f java-shim -Drevision=$(VERSION) -Dgenerated=$(abspath $(PACKAGE)/generated) \
@@ -59,10 +59,13 @@ tarball-%: $(PACKAGE)/hivemask.jar
 	cp -R $(PACKAGE)/generated/resources/META-INF/THIRD-PARTY $(wildcard README*.md deploy) docs examples $(tree)
 	mkdir -p $(RELEASE)
 	$(TAR) -czf $(RELEASE)/hivemask-$(VERSION)-linux-$*.tar.gz -C $(PACKAGE)/$* hivemask
+	HIVEMASK_TREE=$(abspath $(tree)) HIVEMASK_PLATFORM=manylinux2014_$* \
+		HIVEMASK_REGISTRY=$(abspath $(call compiled,x86_64))/libhivemask_abi.so \
+		$(PYTHON) -m pip wheel --quiet --no-deps --wheel-dir $(RELEASE) .
 
 # The library's tests, built as the release is and run on CentOS 7's own glibc.
 test-qemu-%: $(TOOLCHAIN)/ready target/data/ip2region.xdb
-	$(call cross_cargo,$*) test --locked --release --target $(call triple,$*) --no-default-features --tests \
+	$(call cross_cargo,$*) test --locked --release --target $(call triple,$*) --package hivemask --no-default-features --tests \
 		--config 'target.$(call triple,$*).runner="$(QEMU_$*) -L $(call sysroot,$*) -E LD_LIBRARY_PATH=$(call sysroot,$*)/lib64"'
 
 $(TOOLCHAIN)/ready:

@@ -1,8 +1,8 @@
-// hivemask's C ABI. Generated from src/ffi/c by `make header`.
+// hivemask's C ABI. Generated from src/abi by `make header`.
 //
 // Ownership: what you pass in stays yours, and is read only during the call. What you get back
 //   stays the library's. An hm_call lives until hm_free, and an hm_result until the next
-//   hm_evaluate or hm_free of its call.
+//   hm_evaluate or hm_free of its call. Arrow's arrays are handed over: see hm_arrow_evaluate.
 // Errors: a function that can fail returns HM_OK or an HM_ERROR_ code, and hm_last_error then has
 //   the message. No message holds a value or a key. Bad data is never an error.
 // Panics: none crosses this boundary. One is reported as HM_ERROR_INTERNAL.
@@ -14,6 +14,14 @@
 
 #include <stddef.h>
 #include <stdint.h>
+
+// Arrow's C data interface defines these.
+struct ArrowSchema;
+struct ArrowArray;
+
+// A flag: doubles are as data frames have them. NaN is NULL, and a whole number below 10^15 means
+// that number. A function that makes tokens or hashes refuses a larger one, which has lost digits.
+#define HM_FRAME_FLOATS 1
 
 #define HM_OK 0
 
@@ -43,6 +51,9 @@
 
 // Output only: like text, each value being one byte, 0 or 1.
 #define HM_BOOLEAN 3
+
+// A function or rules, bound to the type of the arrays that they will get.
+typedef struct hm_arrow_call hm_arrow_call;
 
 // A function with its constants, keys and databases in place.
 typedef struct hm_call hm_call;
@@ -130,6 +141,39 @@ int32_t hm_evaluate_columns(struct hm_call *call,
 
 // Frees a call and its result. Null is ignored.
 void hm_free(struct hm_call *call);
+
+// Like `hm_bind`. `schema` is that of the function's column, or of a struct of its columns.
+// `flags` is 0 or `HM_FRAME_FLOATS`.
+int32_t hm_arrow_bind(const char *name,
+                      const char *const *options,
+                      size_t option_count,
+                      const struct ArrowSchema *schema,
+                      uint32_t flags,
+                      const struct hm_site *site,
+                      struct hm_arrow_call **call);
+
+// The same for a rule list, over a struct of a table's columns. Its result is such a struct too.
+int32_t hm_arrow_bind_rules(const char *rules,
+                            const struct ArrowSchema *schema,
+                            uint32_t flags,
+                            const struct hm_site *site,
+                            struct hm_arrow_call **call);
+
+// Evaluates an array of any length, which has the type that the call was bound to. It takes over
+// `input`, even if it fails. The result is yours to release, and outlives the call. A table
+// function gives a list of structs for each row.
+int32_t hm_arrow_evaluate(struct hm_arrow_call *call,
+                          struct ArrowArray *input,
+                          struct ArrowSchema *result_schema,
+                          struct ArrowArray *result);
+
+// Frees a call. Null is ignored.
+void hm_arrow_free(struct hm_arrow_call *call);
+
+// Says what rules make of a struct of a table's columns, and reads no key. `json` gets an array,
+// valid until this thread next calls this. For each column of the result it has the `name`, the
+// index of the source's column if it is `kept` as it is, and its expression in `spark_sql`.
+int32_t hm_arrow_project(const char *rules, const struct ArrowSchema *schema, const char **json);
 
 // The message of this thread's last failure, valid until its next one. Empty if there was none.
 const char *hm_last_error(void);

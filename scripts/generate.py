@@ -3,11 +3,10 @@
 import argparse
 import hashlib
 import json
-import platform
 import shutil
 from pathlib import Path
 
-from scripts import java_classes, reference, registry
+from scripts import java_classes, python_functions, reference, registry
 
 
 def write(path: Path, contents: bytes) -> None:
@@ -28,16 +27,16 @@ def write_resources(folder: Path, database: bytes, libraries: dict[str, Path]) -
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("library", type=Path, help="this machine's libhivemask.so")
+    parser.add_argument("library", type=Path, help="this machine's C library")
     parser.add_argument("database", type=Path, help="the built-in IP database")
     parser.add_argument("output", type=Path, help="a folder, which is replaced")
     parser.add_argument(
         "--native",
         nargs=2,
         action="append",
-        default=[],
+        required=True,
         metavar=("PLATFORM", "LIBRARY"),
-        help="a library for the jar, such as linux-aarch64's; by default, this machine's",
+        help="a library for the jar, such as linux-aarch64's",
     )
     arguments = parser.parse_args()
     output: Path = arguments.output
@@ -51,12 +50,13 @@ def main() -> None:
     write(output / "java/io/hivemask/hive/HelperNames.java", helpers.encode())
     definitions = java_classes.spark_definitions(functions)
     write(output / "java/io/hivemask/spark/Definitions.java", definitions.encode())
-    here = {f"{platform.system().lower()}-{platform.machine()}": arguments.library}
-    libraries = {system: Path(path) for system, path in arguments.native} or here
+    libraries = {system: Path(path) for system, path in arguments.native}
     write_resources(output / "resources", arguments.database.read_bytes(), libraries)
     statements = [f"CREATE TEMPORARY FUNCTION {f['name']} AS '{f['class']}';\n" for f in functions]
     write(output / "register.sql", "".join(statements).encode())
     write(output / "functions.json", json.dumps(functions, indent=1).encode())
+    # Beside the package's sources, so that they can be checked together. A wheel makes its own.
+    write(Path("python/hivemask/_functions.py"), python_functions.module(functions).encode())
     page = reference.page(Path("docs/functions.md").read_text("utf-8"), functions)
     write(output / "functions.md", page.encode())
 

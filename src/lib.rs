@@ -3,6 +3,8 @@
 //! [`functions::bind`] turns a name and its constants into an [`engine::Bound`], which evaluates
 //! batches. Every host comes in that way.
 
+#[cfg(feature = "arrow")]
+pub mod arrow;
 pub mod date;
 pub mod engine;
 mod error;
@@ -33,7 +35,7 @@ pub mod traits;
 pub mod value;
 
 pub use error::{Error, ErrorKind, Result};
-pub use ffi::hide_panic_messages;
+pub use ffi::guard::{self, hide_panic_messages};
 
 /// The release that this build belongs to.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

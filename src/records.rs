@@ -28,6 +28,8 @@ pub struct Masker {
 #[derive(Clone, Copy)]
 enum Slot {
     Input(usize),
+    /// One of the batches that an evaluation is given.
+    Given(usize, Type),
     Step(usize),
 }
 
@@ -63,6 +65,29 @@ impl Masker {
         Ok(self.add_output(slot))
     }
 
+    /// For a codec whose columns are typed already: one function, or several nested, to be given
+    /// its columns by [`Self::evaluate_batches`]. They come in the order in which the expression
+    /// names them, and have these types.
+    pub fn over_batches(expr: &Expr, types: &[Type], bind: &mut Bind<'_>) -> Result<Self> {
+        let mut masker = Self::default();
+        masker.add_given(expr, &mut (0..).zip(types).map(|(at, &of)| Slot::Given(at, of)), bind)?;
+        Ok(masker)
+    }
+
+    fn add_given(
+        &mut self,
+        expr: &Expr,
+        given: &mut dyn Iterator<Item = Slot>,
+        bind: &mut Bind<'_>,
+    ) -> Result<Slot> {
+        let Expr::Apply { link, inputs, .. } = expr else {
+            return Ok(given.next().expect("each column has a type"));
+        };
+        let arguments = inputs.iter().map(|input| self.add_given(input, given, bind));
+        let arguments = arguments.collect::<Result<_>>()?;
+        self.add_step(link, arguments, bind)
+    }
+
     fn add_expr(&mut self, expr: &Expr, bind: &mut Bind<'_>) -> Result<Slot> {
         if let Expr::Apply { link, inputs, .. } = expr {
             let arguments = inputs.iter().map(|input| self.add_expr(input, bind));
@@ -81,8 +106,10 @@ impl Masker {
     }
 
     fn add_step(&mut self, link: &Link, arguments: Vec<Slot>, bind: &mut Bind<'_>) -> Result<Slot> {
-        let types =
-            Vec::from_iter(arguments.iter().map(|slot| slot.read(&self.inputs, &self.steps).1));
+        let types = Vec::from_iter(arguments.iter().map(|slot| match *slot {
+            Slot::Given(_, kind) => kind,
+            _ => slot.read(&self.inputs, &self.steps).1,
+        }));
         let (result, bound) = (link.function.result_type(&types)?, bind(link, &types)?);
         let arguments = arguments.into_iter().map(|slot| (slot, Vec::new())).collect();
         self.steps.push(Step { bound, result, arguments });
@@ -132,16 +159,28 @@ impl Masker {
     /// Evaluates each function once, over all of its values. NULL in gives NULL out.
     pub fn evaluate(&mut self) -> Result<()> {
         self.inputs.iter().try_for_each(Column::check)?;
-        for next in 0..self.steps.len() {
-            let (earlier, later) = self.steps.split_at_mut(next);
-            later[0].evaluate(&mut self.inputs, earlier)?;
-        }
+        self.evaluate_steps(&[])?;
         for Output { slot, spelt, validity } in &mut self.outputs {
             let (column, kind) = slot.read(&self.inputs, &self.steps);
             column.validity(validity);
             if !kind.is_bytes() {
                 spell(column, kind, spelt)?;
             }
+        }
+        Ok(())
+    }
+
+    /// Gives the result of [`Self::over_batches`], in its own type.
+    pub fn evaluate_batches(&mut self, given: &[Batch<'_>]) -> Result<&Column> {
+        self.evaluate_steps(given)?;
+        Ok(self.steps[self.steps.len() - 1].bound.output().column())
+    }
+
+    #[inline(always)]
+    fn evaluate_steps(&mut self, given: &[Batch<'_>]) -> Result<()> {
+        for next in 0..self.steps.len() {
+            let (earlier, later) = self.steps.split_at_mut(next);
+            later[0].evaluate(&mut self.inputs, given, earlier)?;
         }
         Ok(())
     }
@@ -160,6 +199,7 @@ impl Slot {
     fn read<'a>(self, inputs: &'a [Column], steps: &'a [Step]) -> (&'a Column, Type) {
         match self {
             Self::Input(input) => (&inputs[input], Type::Text),
+            Self::Given(..) => unreachable!("a batch is no column of the masker's"),
             Self::Step(step) => (steps[step].bound.output().column(), steps[step].result),
         }
     }
@@ -167,7 +207,12 @@ impl Slot {
 
 impl Step {
     #[inline]
-    fn evaluate(&mut self, inputs: &mut [Column], earlier: &[Step]) -> Result<()> {
+    fn evaluate(
+        &mut self,
+        inputs: &mut [Column],
+        given: &[Batch<'_>],
+        earlier: &[Step],
+    ) -> Result<()> {
         if let [(Slot::Input(input), _)] = self.arguments[..]
             && inputs[input].nulls().is_empty()
         {
@@ -178,6 +223,9 @@ impl Step {
             return Ok(());
         }
         let columns = Vec::from_iter(self.arguments.iter_mut().map(|(slot, bitmap)| {
+            if let Slot::Given(index, _) = *slot {
+                return given[index];
+            }
             let (column, kind) = slot.read(inputs, earlier);
             Batch { kind, cells: Cells::Values(column.values()), validity: column.validity(bitmap) }
         }));
@@ -185,8 +233,8 @@ impl Step {
     }
 }
 
-#[inline]
 /// As SQL casts to text, but a BOOLEAN as JSON and Hive's text tables have it.
+#[inline]
 fn spell(column: &Column, kind: Type, text: &mut Column) -> Result<()> {
     text.clear();
     for value in column.iter() {

@@ -200,9 +200,3 @@ fn each_entry_declares_what_it_needs() {
         assert_eq!(function.needs, needs, "{}", function.name);
     }
 }
-
-#[test]
-fn the_committed_header_is_current() {
-    let generated = include_str!(concat!(env!("OUT_DIR"), "/hivemask.h"));
-    assert!(generated == include_str!("../include/hivemask.h"), "run `make header`");
-}

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from examples.abi.hivemask_ctypes import Column, Function
+
 from training import labelled
 from training.labelled import Labelled
 

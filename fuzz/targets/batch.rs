@@ -10,6 +10,7 @@ use std::slice;
 
 use arbitrary::Arbitrary;
 use hivemask::engine::{Function, Returns};
+use hivemask_abi as _;
 
 const DATABASE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../target/data/ip2region.xdb");
 

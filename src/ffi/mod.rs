@@ -1,9 +1,6 @@
-//! The two doors to the engine: the C ABI and JNI. Neither grows with the functions.
+//! JNI, and the guard that it shares with the C ABI. Neither door grows with the functions.
 
 #![allow(unsafe_code)]
 
-mod c;
-mod guard;
+pub mod guard;
 mod jni;
-
-pub use guard::hide_panic_messages;

@@ -7,6 +7,7 @@ mod numbered;
 pub mod projection;
 pub mod read;
 pub mod schema;
+pub mod sql;
 #[cfg(test)]
 mod tests;
 pub mod tree;

@@ -56,6 +56,14 @@ pub enum Step {
 }
 
 impl Place {
+    /// Why the map that is here cannot be masked.
+    pub fn lost_entry(&self) -> String {
+        format!(
+            "the rule for {self}[key] made a key NULL, or two keys of one map equal, so an entry \
+             would be lost; pseudonym keeps keys apart"
+        )
+    }
+
     /// The column's index in the schema.
     pub fn column(&self) -> usize {
         match self.steps.first() {

@@ -1,6 +1,7 @@
-"""The C ABI, from C programs linked to the library and from Python."""
+"""The C ABI, from C programs linked to the library. tests/python covers its Arrow part."""
 
-import sys
+import re
+import zipfile
 from collections import defaultdict
 from pathlib import Path
 
@@ -50,6 +51,10 @@ def test_the_c_example(tmp_path):
     assert output == "134****2152\nNULL\n+86 199-****-5678\n"
 
 
-def test_the_python_example():
-    example = [sys.executable, EXAMPLES / "hivemask_ctypes.py", lab.DIST / "lib" / "libhivemask.so"]
-    assert lab.run([*example, "idcard_gender", "530502197207131215", "无"]) == "男\nNULL\n"
+def test_the_jars_library_links_nothing_that_only_files_and_frames_need():
+    with zipfile.ZipFile(lab.JAR) as jar:
+        library = jar.read(next(name for name in jar.namelist() if name.endswith(".so")))
+    # A crate's path is in its panics' messages.
+    crates = set(re.findall(rb"/([a-z0-9_-]+?)-\d+\.\d+\.\d+/src/", library))
+    assert b"jni" in crates
+    assert not {it for it in crates if re.match(rb"arrow|parquet|calamine|flate2|rust_xlsx", it)}

@@ -50,6 +50,8 @@ _CALLS = [
     ),
 ]
 COLUMNS = ", ".join(column for column, *_ in _CALLS)
+# Each column's name and type, and the call on it.
+CALLS = [(*column.lower().split(), call) for column, _, call, *_ in _CALLS]
 ROWS: list[Row] = [*zip(*(values for _, values, *_ in _CALLS)), (None,) * len(_CALLS)]
 TYPES = [result or column.split()[1].lower() for column, _, _, result, _ in _CALLS]
 SELECT = "SELECT " + ", ".join(f"{call} AS c{n}" for n, (_, _, call, *_) in enumerate(_CALLS))

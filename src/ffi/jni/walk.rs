@@ -108,11 +108,9 @@ impl Walk {
                 self.word("array").word(of.steps.len()).source(&of.steps).part(element)
             }
             Expr::Map { of, key, value } => {
-                let failure = format!(
-                    "hivemask: the rule for {of}[key] made a key NULL, or two keys of one map \
-                     equal, so an entry would be lost; pseudonym keeps keys apart"
-                );
-                self.word("map").word(of.steps.len()).word(failure);
+                self.word("map")
+                    .word(of.steps.len())
+                    .word(format!("hivemask: {}", of.lost_entry()));
                 self.source(&of.steps).part(key).part(value)
             }
         }

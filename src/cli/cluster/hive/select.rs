@@ -6,6 +6,7 @@ use hivemask::engine::Function;
 use hivemask::functions::MASK_NESTED;
 use hivemask::rules::projection::{Expr, LeftOut, OutputColumn, project};
 use hivemask::rules::schema::{Field, Place, Schema, Step};
+use hivemask::rules::sql::path;
 use hivemask::rules::tree::{Constants, Rule, canonical};
 
 use super::functions::Callable;
@@ -150,16 +151,6 @@ fn value(expr: &Expr, callable: &Callable) -> String {
         }
         _ => unreachable!("no function takes a nested value"),
     }
-}
-
-/// A collection's entry is a column of the lateral view that [`find_leaves`] gives it.
-fn path(place: &Place) -> String {
-    place.steps.iter().enumerate().fold(String::new(), |outer, (depth, step)| match step {
-        Step::Field { name, .. } if depth == 0 => sql::identifier(name),
-        Step::Field { name, .. } => format!("{outer}.{}", sql::identifier(name)),
-        Step::Each => format!("hivemask_value_{depth}"),
-        Step::Key => format!("hivemask_key_{depth}"),
-    })
 }
 
 fn find_leaves<'a>(

@@ -1,29 +1,12 @@
 //! Names and text as SQL. Nothing that a user or a table supplies reaches Hive any other way.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::str::FromStr;
 
+pub use hivemask::rules::sql::{identifier, literal};
 use percent_encoding::percent_decode_str;
 
 use crate::failure::{Exit, Failure, Result};
-
-pub fn identifier(name: &str) -> String {
-    format!("`{}`", name.replace('`', "``"))
-}
-
-/// A string constant. Octal escapes leave no quote, `;` or `${` for any layer to act on, so the
-/// statement is safe in Beeline too.
-pub fn literal(text: &str) -> String {
-    let mut quoted = String::from("'");
-    for letter in text.chars() {
-        if letter.is_ascii_control() || "\\'\";$`".contains(letter) {
-            let _ = write!(quoted, "\\{:03o}", u32::from(letter));
-        } else {
-            quoted.push(letter);
-        }
-    }
-    quoted + "'"
-}
 
 /// Items with commas between.
 pub fn list(items: impl IntoIterator<Item = String>) -> String {

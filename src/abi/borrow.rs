@@ -3,8 +3,9 @@
 use std::ffi::{CStr, c_char};
 
 use super::types::{HM_DATE32, HM_INT64, HM_TEXT, hm_column};
-use crate::engine::{Batch, Cells, Type, Values};
-use crate::{Error, Result};
+use hivemask::engine::{Batch, Cells, Type, Values};
+use hivemask::guard::guarded;
+use hivemask::{Error, Result, hide_panic_messages};
 
 /// # Safety
 /// Unless null, `start` points to `count` values that stay unchanged for `'a`.
@@ -35,6 +36,42 @@ pub unsafe fn optional_text<'a>(text: *const c_char, what: &str) -> Result<Optio
 pub unsafe fn text<'a>(text: *const c_char, what: &str) -> Result<&'a str> {
     // SAFETY: the same contract.
     unsafe { optional_text(text, what) }?.ok_or_else(|| null(what))
+}
+
+/// # Safety
+/// As for [`slice`], and for [`optional_text`] of each.
+pub unsafe fn options(options: *const *const c_char, count: usize) -> Result<Vec<String>> {
+    // SAFETY: the same contracts.
+    unsafe {
+        let options = slice(options, count, "options")?.iter();
+        options.map(|&option| text(option, "an option").map(str::to_owned)).collect()
+    }
+}
+
+/// Gives the caller what `bind` makes, or null.
+///
+/// # Safety
+/// Unless null, `call` may be written.
+pub unsafe fn hand_over<T>(call: *mut *mut T, bind: impl FnOnce() -> Result<T>) -> Result<()> {
+    hide_panic_messages();
+    if call.is_null() {
+        return Err(null("call"));
+    }
+    // SAFETY: not null, and the caller vouches for the rest.
+    unsafe {
+        call.write(std::ptr::null_mut());
+        call.write(Box::into_raw(Box::new(bind()?)));
+    }
+    Ok(())
+}
+
+/// # Safety
+/// Unless null, it came from [`hand_over`] and is not used again.
+pub unsafe fn free<T>(call: *mut T) {
+    if !call.is_null() {
+        // SAFETY: see above. There is no one to tell of a panic.
+        let _ = guarded(|| Ok(unsafe { Box::from_raw(call) }).map(drop));
+    }
 }
 
 pub fn null(what: &str) -> Error {

@@ -4,8 +4,8 @@ use std::ffi::{CString, c_char};
 use std::ptr;
 
 use super::types::{HM_BOOLEAN, HM_TEXT, hm_column, hm_result};
-use crate::Result;
-use crate::engine::{Batch, Bound, Function, Returns, Site};
+use hivemask::Result;
+use hivemask::engine::{Batch, Bound, Function, Returns, Site};
 
 /// A function with its constants, keys and databases in place.
 #[allow(non_camel_case_types)]

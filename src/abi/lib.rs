@@ -1,29 +1,27 @@
-//! The C ABI. Its rules stand at the top of `include/hivemask.h`, which is made from this module.
+//! The C ABI. Its rules stand at the top of `include/hivemask.h`, which is made from this crate.
+//!
+//! It is a library apart from the jar's, which must not carry Arrow.
 
 // Each function's contract is in the header, where its callers read it.
-#![allow(clippy::missing_safety_doc)]
+#![allow(clippy::missing_safety_doc, unsafe_code)]
 
+mod arrow;
 mod borrow;
 mod call;
 mod site;
+mod status;
 mod types;
 
-use std::cell::RefCell;
 use std::ffi::{CString, c_char};
 use std::ptr;
 use std::sync::LazyLock;
 
-use self::call::hm_call;
-use self::types::{
-    HM_ERROR_CALL, HM_ERROR_INPUT, HM_ERROR_INTERNAL, HM_ERROR_SETUP, HM_OK, hm_column, hm_result,
-    hm_site,
-};
-use super::guard::{Fault, guarded, hide_panic_messages, inject_fault, inject_fault_in};
-use crate::{ErrorKind, Result, functions};
+use hivemask::guard::{guarded, inject_fault, inject_fault_in};
+use hivemask::{Result, functions};
 
-thread_local! {
-    static LAST_ERROR: RefCell<CString> = RefCell::default();
-}
+use self::call::hm_call;
+use self::status::status;
+use self::types::{hm_column, hm_result, hm_site};
 
 /// The release, such as `1.2.3`.
 #[unsafe(no_mangle)]
@@ -52,19 +50,12 @@ pub unsafe extern "C" fn hm_bind(
     // SAFETY: the header asks for pointers that are null or valid during the call, and each is
     // checked for null before it is used.
     status(|| unsafe {
-        hide_panic_messages();
-        if call.is_null() {
-            return Err(borrow::null("call"));
-        }
-        call.write(ptr::null_mut());
-        let function = functions::find(borrow::text(name, "name")?)?;
-        let options = borrow::slice(options, option_count, "options")?.iter();
-        let options = options.map(|&option| borrow::text(option, "an option").map(str::to_owned));
-        let options = options.collect::<Result<Vec<_>>>()?;
-        options.iter().for_each(|option| inject_fault("bind", option.as_bytes()));
-        let bound = site::with_site(site.as_ref(), |site| hm_call::bind(function, &options, site))?;
-        call.write(Box::into_raw(Box::new(bound)));
-        Ok(())
+        borrow::hand_over(call, || {
+            let function = functions::find(borrow::text(name, "name")?)?;
+            let options = borrow::options(options, option_count)?;
+            options.iter().for_each(|option| inject_fault("bind", option.as_bytes()));
+            site::with_site(site.as_ref(), |site| hm_call::bind(function, &options, site))
+        })
     })
 }
 
@@ -105,37 +96,15 @@ pub unsafe extern "C" fn hm_evaluate_columns(
 /// Frees a call and its result. Null is ignored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hm_free(call: *mut hm_call) {
-    if !call.is_null() {
-        status(|| {
-            // SAFETY: it came from `hm_bind`, and the header ends its life here.
-            drop(unsafe { Box::from_raw(call) });
-            Ok(())
-        });
-    }
+    // SAFETY: it came from `hm_bind`, and the header ends its life here.
+    unsafe { borrow::free(call) }
 }
 
-/// The message of this thread's last failure, valid until its next one. Empty if there was none.
-#[unsafe(no_mangle)]
-pub extern "C" fn hm_last_error() -> *const c_char {
-    LAST_ERROR.try_with(|message| message.borrow().as_ptr()).unwrap_or(c"".as_ptr())
-}
-
-#[inline(always)]
-fn status(body: impl FnOnce() -> Result<()>) -> i32 {
-    guarded(body).map_or_else(|fault| record(&fault), |()| HM_OK)
-}
-
-#[cold]
-fn record(fault: &Fault) -> i32 {
-    let message = CString::new(fault.message().replace('\0', " ")).unwrap_or_default();
-    // A thread that is exiting has nowhere to keep the message; the code still tells.
-    let _ = LAST_ERROR.try_with(|last| last.replace(message));
-    match fault {
-        Fault::Panic => HM_ERROR_INTERNAL,
-        Fault::Error(error) => match error.kind() {
-            ErrorKind::Call => HM_ERROR_CALL,
-            ErrorKind::Setup => HM_ERROR_SETUP,
-            ErrorKind::Input => HM_ERROR_INPUT,
-        },
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_header_is_current() {
+        let generated = include_str!(concat!(env!("OUT_DIR"), "/hivemask.h"));
+        assert!(generated == include_str!("../../include/hivemask.h"), "run `make header`");
     }
 }

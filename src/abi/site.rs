@@ -5,8 +5,8 @@ use std::ptr;
 
 use super::borrow;
 use super::types::{HM_NOT_FOUND, HM_OK, hm_site};
-use crate::engine::{DEFAULT_HOME, FileInfo, Files, LocalFiles, Site};
-use crate::{Error, Result};
+use hivemask::engine::{DEFAULT_HOME, FileInfo, Files, LocalFiles, Site};
+use hivemask::{Error, Result};
 
 /// # Safety
 /// The site's members are null or as the header describes them.
