@@ -8,8 +8,8 @@ use arrow_schema::{DataType, TimeUnit};
 
 use super::clock::Clock;
 use crate::engine::{
-    Batch, Cells, Column, Function, MAX_BATCH_BYTES, Needs, SECONDS_A_DAY, Scalar, Takes, Type,
-    Values, over_limit,
+    Batch, Cells, Column, Function, MAX_BATCH_BYTES, SECONDS_A_DAY, Scalar, Takes, Type, Values,
+    over_limit,
 };
 use crate::{Error, Result};
 
@@ -45,9 +45,6 @@ impl Reader {
             |&(function, input): &(&Function, usize)| function.inputs.get(input).map(|it| it.takes);
         let is_spelt =
             uses.iter().any(|it| matches!(takes(it), Some(Takes::Text | Takes::ExactText)));
-        let joins = |it: &&(&Function, usize)| {
-            it.0.needs == Needs::Keyed || matches!(takes(it), Some(Takes::ExactText))
-        };
         Self {
             kind: if (kind, floats, is_spelt) == (Type::Double, Floats::AsInFrames, true) {
                 Type::Text
@@ -55,7 +52,10 @@ impl Reader {
                 kind
             },
             floats,
-            joining: uses.iter().find(joins).map(|(function, _)| function.name),
+            joining: uses
+                .iter()
+                .find(|(function, _)| function.makes_joins())
+                .map(|(function, _)| function.name),
             copied: Column::default(),
             offsets: Vec::new(),
             validity: None,

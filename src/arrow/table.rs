@@ -18,7 +18,7 @@ use crate::rules::schema::{Place, Schema, Step};
 use crate::rules::tree::Rule;
 
 pub struct TableMasker {
-    pub projection: Projection,
+    projection: Projection,
     /// In the order in which [`make`] meets them.
     chains: Vec<Chain>,
 }
@@ -29,8 +29,6 @@ struct Chain {
     sources: Vec<Place>,
     readers: Vec<Reader>,
     result: Type,
-    /// How many values it has made NULL.
-    lost: usize,
 }
 
 impl TableMasker {
@@ -60,12 +58,6 @@ impl TableMasker {
         });
         Ok(structs(made.collect::<Result<Vec<_>>>()?, None))
     }
-
-    /// Each part of the source that a function reads first, and how many of its values have become
-    /// NULL so far.
-    pub fn lost(&self) -> impl Iterator<Item = (&Place, usize)> {
-        self.chains.iter().map(|chain| (&chain.sources[0], chain.lost))
-    }
 }
 
 fn add_chains(
@@ -83,7 +75,7 @@ fn add_chains(
     let (sources, readers): (Vec<_>, Vec<Reader>) = sources(expr, floats, &[]).into_iter().unzip();
     let masker =
         Masker::over_batches(expr, &Vec::from_iter(readers.iter().map(|it| it.kind)), bind)?;
-    chains.push(Chain { masker, sources, readers, result, lost: 0 });
+    chains.push(Chain { masker, sources, readers, result });
     Ok(())
 }
 
@@ -140,14 +132,12 @@ impl Chain {
     fn evaluate(&mut self, scope: &Scope<'_>) -> Result<ArrayRef> {
         let arrays =
             self.sources.iter().map(|place| scope.at(&place.steps)).collect::<Result<Vec<_>>>()?;
-        let made = once_each(&arrays, |arrays| {
+        once_each(&arrays, |arrays| {
             let mut writer = Writer::new(arrays[0].len());
             feed(arrays, &mut self.readers, |batches| {
                 self.masker.evaluate_batches(batches).map(|column| writer.append(column))
             })?;
             writer.finish(self.result, plain_type(arrays[0].data_type()))
-        })?;
-        self.lost += made.null_count().saturating_sub(arrays[0].logical_null_count());
-        Ok(made)
+        })
     }
 }

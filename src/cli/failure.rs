@@ -1,5 +1,6 @@
 //! Why a command failed: one sentence for people, and an exit code for schedulers.
 
+use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::{fmt, io};
 
@@ -41,6 +42,17 @@ impl Failure {
 
     pub fn unreadable(file: &Path, error: &io::Error) -> Self {
         Self::new(Exit::Setup, format!("cannot read {}: {error}", file.display()))
+    }
+
+    pub fn internal() -> Self {
+        Self::new(Exit::Failed, "stopped by an internal fault")
+    }
+
+    /// For a worker whose panic would leave others waiting.
+    pub fn catching<T, E: From<Self>>(
+        work: impl FnOnce() -> std::result::Result<T, E>,
+    ) -> std::result::Result<T, E> {
+        panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(Self::internal().into()))
     }
 
     /// Whether the session that it happened in is of no more use.

@@ -2,6 +2,7 @@
 
 mod cluster;
 mod failure;
+mod files;
 mod filter;
 mod installation;
 mod judge;
@@ -17,14 +18,14 @@ use clap::Parser;
 enum Command {
     #[command(flatten)]
     Cluster(cluster::Command),
-    Filter(filter::Args),
+    Filter(Box<filter::Args>),
 }
 
 fn main() -> ExitCode {
     hivemask::hide_panic_messages();
     let outcome = match Command::parse() {
         Command::Cluster(command) => cluster::run(command),
-        Command::Filter(args) => filter::run(args),
+        Command::Filter(args) => filter::run(*args),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

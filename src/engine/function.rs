@@ -146,6 +146,12 @@ impl Function {
         })
     }
 
+    /// Whether people join on its results, so that a value which has lost digits must not reach it.
+    pub fn makes_joins(&self) -> bool {
+        self.needs == Needs::Keyed
+            || self.inputs.iter().any(|it| matches!(it.takes, Takes::ExactText))
+    }
+
     /// Whether a number stays a number, and a date a date.
     pub fn keeps_type(&self) -> bool {
         matches!(self.returns, Returns::LikeFirst | Returns::Chosen(_))

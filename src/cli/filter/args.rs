@@ -1,7 +1,7 @@
 //! The command line.
 
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 use hivemask::engine::DEFAULT_HOME;
@@ -10,22 +10,38 @@ use hivemask::shape::Kinds;
 
 use super::reading::Reading;
 use crate::failure::{Exit, Failure};
+use crate::files::named::FileFormat;
 use crate::text_file;
 
-/// Masks a file or standard input, and writes it to standard output.
+/// Masks lines of text, Parquet or a workbook, from a file or standard input.
 #[derive(clap::Args)]
 pub struct Args {
     /// The file to read; standard input if left out or "-"
     pub file: Option<PathBuf>,
+    /// The file to write, whole or not at all [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
     /// Which field gets what, such as 0=mask_name,1=mask_phone,2=keep, or @FILE; the rest are left out
     #[arg(long)]
     pub rules: Option<String>,
     /// Read the rules from a file
     #[arg(long, value_name = "FILE", conflicts_with = "rules")]
     pub rules_file: Option<PathBuf>,
-    /// delimited, json (one document a line) or text (free text, with no rules)
-    #[arg(long, default_value = "delimited")]
+    /// What the input holds [default: what its name says, or else delimited]
+    #[arg(long = "format", value_name = "FORMAT", ignore_case = true)]
+    pub chosen: Option<FileFormat>,
+    /// Of its lines, once that is settled.
+    #[arg(skip = Format::Delimited)]
     pub format: Format,
+    /// The sheet to read, of a workbook that shows several
+    #[arg(long, value_name = "NAME")]
+    pub sheet: Option<String>,
+    /// Write CSV for a spreadsheet: with a BOM, empty cells for NULL, and no formula
+    #[arg(long)]
+    pub excel: bool,
+    /// The zone in which Parquet's UTC times are seen, such as Asia/Shanghai [default: this machine's]
+    #[arg(long, value_name = "ZONE")]
+    pub time_zone: Option<String>,
     /// What the text format masks, such as phone,email or all [default: every kind but ip]
     #[arg(long, value_name = "LIST")]
     pub kinds: Option<Kinds>,
@@ -92,6 +108,17 @@ fn parse_encoding(label: &str) -> Result<&'static Encoding, &'static str> {
 }
 
 impl Args {
+    /// `None` for standard input.
+    pub fn input(&self) -> Option<&Path> {
+        self.file.as_deref().filter(|path| *path != Path::new("-"))
+    }
+
+    pub fn named_file(&self) -> Result<&Path, Failure> {
+        let problem =
+            "Parquet and workbooks are read from their ends, so name a file; a pipe will not do";
+        self.input().ok_or_else(|| Failure::new(Exit::Usage, problem))
+    }
+
     pub fn rules_text(&self) -> Result<Option<String>, Failure> {
         let text = match &self.rules_file {
             Some(path) => Some(text_file::read(path)),

@@ -47,30 +47,46 @@ pub fn explain(rules: &[Rule], reading: &Reading, chunk: &[u8], tally: &Tally) -
     let (number, first) = lines.next().unwrap_or_default();
     let names = names(layout, first).unwrap_or_default();
 
-    let cause = if let Some(other) = hints::other_layouts(layout).find(|other| fits(other, first)) {
-        hints::pass_separator(&other)
-    } else if let Some((header, _)) = lines.find(|(_, text)| fits(layout, text)) {
-        let above = header - 1;
-        format!(
-            "it seems to be a title, above a header on line {header}: pass --skip-lines {above}"
-        )
-    } else {
-        match (project(Schema::Header(&names), rules), named(&names, rules).next()) {
-            // The error quotes the nearest name, which must not turn out to be someone's data.
-            (Err(_), Some(column)) if !named(&names, rules).any(|any| is_near(&names, any)) => {
-                format!(
-                    "it has {} fields and no column {column:?}; check the rules, the separator, \
-                     and that the file has a header",
-                    names.len()
-                )
-            }
-            (Err(error), _) => return error.into(),
-            (Ok(_), _) => "it looks like data, which would be written out in clear; leave out \
-                           --header, or name a column in the rules"
-                .into(),
+    if let Some(other) = hints::other_layouts(layout).find(|other| fits(other, first)) {
+        return refusal("line", number, &hints::pass_separator(&other));
+    }
+    misfit("line", number, &names, rules, lines.find(|(_, text)| fits(layout, text)).map(|it| it.0))
+}
+
+/// The same for a line or a row that has these names. A `later` one may fit.
+pub fn misfit(
+    line: &str,
+    number: u64,
+    names: &[String],
+    rules: &[Rule],
+    later: Option<u64>,
+) -> Failure {
+    let cause = match (later, project(Schema::Header(names), rules), named(names, rules).next()) {
+        (Some(header), ..) => {
+            let above = header - 1;
+            format!(
+                "it seems to be a title, above a header on {line} {header}: pass --skip-lines {above}"
+            )
         }
+        // The error quotes the nearest name, which must not turn out to be someone's data.
+        (_, Err(_), Some(column)) if !named(names, rules).any(|any| is_near(names, any)) => {
+            let other = if line == "row" { "the sheet" } else { "the separator" };
+            format!(
+                "it has {} fields and no column {column:?}; check the rules, {other}, and that the \
+                 file has a header",
+                names.len()
+            )
+        }
+        (_, Err(error), _) => return error.into(),
+        (_, Ok(_), _) => "it looks like data, which would be written out in clear; leave out \
+                          --header, or name a column in the rules"
+            .into(),
     };
-    Failure::new(Exit::Input, format!("line {number} does not fit as the header: {cause}"))
+    refusal(line, number, &cause)
+}
+
+fn refusal(line: &str, number: u64, cause: &str) -> Failure {
+    Failure::new(Exit::Input, format!("{line} {number} does not fit as the header: {cause}"))
 }
 
 /// Whether the column is one of the names, but for a slip of the finger.

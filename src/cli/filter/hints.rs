@@ -11,9 +11,7 @@ pub fn explain(number: u64, misfit: Misfit, text: &[u8], layout: &Layout) -> Str
     let is_utf16 = misfit != Misfit::TooLong && layout.is_utf16(text);
     let misfit = if is_utf16 { Misfit::NulBytes } else { misfit };
     let hint = match misfit {
-        Misfit::NulBytes => "pass its encoding, such as --encoding utf-16le or utf-16be; a \
-                             compressed file or a workbook must be unpacked or saved as CSV first"
-            .into(),
+        Misfit::NulBytes => "pass its encoding, such as --encoding utf-16le or utf-16be".into(),
         Misfit::TooFewFields { found, needed } => match other_separator(text, layout, needed) {
             Some(hint) if found == 1 => hint,
             _ if found == 1 && number <= TITLE_LINES => format!(
@@ -33,9 +31,7 @@ pub fn explain(number: u64, misfit: Misfit, text: &[u8], layout: &Layout) -> Str
         }
         Misfit::OtherSeparator => other_separator(text, layout, 2).unwrap_or_default(),
         Misfit::QuotedSeparator => "pass --csv".into(),
-        Misfit::NotUtf8 => "pass its encoding, such as --encoding gbk; a compressed file or a \
-                            workbook must be unpacked or saved as CSV first"
-            .into(),
+        Misfit::NotUtf8 => "pass its encoding, such as --encoding gbk".into(),
         Misfit::NotJson => why_not_json(number, text),
         Misfit::TooLarge => "it has millions of values: split it into several documents".into(),
         Misfit::TooLong if layout.csv => "a quote may never be closed".into(),

@@ -12,9 +12,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::reading::{Reading, count_line_breaks};
 use crate::failure::{Exit, Failure};
+use crate::files::limits::Gunzip;
+use crate::files::named::{Named, why_no_lines};
 
 /// Small enough that a chunk and its output stay in a core's cache.
-const CHUNK_BYTES: usize = 256 << 10;
+pub const CHUNK_BYTES: usize = 256 << 10;
 const LARGE_FILE_BYTES: u64 = 64 << 20;
 /// The first lines are this many, or as many as start within [`FIRST_BYTES`].
 pub const FIRST_LINES: usize = 200;
@@ -38,7 +40,6 @@ pub struct Input {
 impl Input {
     /// Until [`Self::read_as`] says otherwise, quotes mean nothing.
     pub fn open(path: Option<&Path>, encoding: Option<&'static Encoding>) -> Result<Self, Failure> {
-        let path = path.filter(|path| *path != Path::new("-"));
         let name = path.map_or("standard input".into(), |path| path.display().to_string());
         let unreadable = |error| Failure::new(Exit::Usage, format!("cannot read {name}: {error}"));
         let (source, length): (Box<dyn Read + Send>, _) = match path {
@@ -50,12 +51,16 @@ impl Input {
             }
         };
         let progress = progress_bar(length);
+        let mut source: Box<dyn Read + Send> = Box::new(progress.wrap_read(source));
+        if Named::of(path).is_gzip {
+            source = Box::new(Gunzip::new(source));
+        }
         let reader = DecodeReaderBytesBuilder::new()
             .encoding(encoding)
             .bom_override(true)
             .strip_bom(true)
             .utf8_passthru(encoding.is_none())
-            .build_with_buffer(progress.wrap_read(source), vec![0; CHUNK_BYTES])
+            .build_with_buffer(source, vec![0; CHUNK_BYTES])
             .map_err(unreadable)?;
         let (reader, buffer) = (Box::new(reader), Vec::new());
         Ok(Self {
@@ -68,6 +73,14 @@ impl Input {
             after_return: false,
             has_ended: false,
             is_cut: false,
+        })
+    }
+
+    /// Refuses a file of another format.
+    pub fn check_start(&mut self) -> Result<(), Failure> {
+        let cause = why_no_lines(self.peek()?);
+        cause.map_or(Ok(()), |cause| {
+            Err(Failure::new(Exit::Input, format!("{} {cause}", self.name)))
         })
     }
 
@@ -147,7 +160,9 @@ impl Input {
             return Ok(false);
         }
         self.fill().map_err(|error| {
-            Failure::new(Exit::Failed, format!("cannot read {}: {error}", self.name))
+            let exit =
+                if error.kind() == io::ErrorKind::InvalidData { Exit::Input } else { Exit::Failed };
+            Failure::new(exit, format!("cannot read {}: {error}", self.name))
         })?;
         Ok(true)
     }

@@ -21,7 +21,7 @@ use crate::failure::{Exit, Failure};
 
 pub struct Opening {
     pub projection: Projection,
-    /// The output's header line, or nothing.
+    /// The output's header line without its end, or nothing.
     pub header: Vec<u8>,
     pub tally: Tally,
 }
@@ -35,6 +35,7 @@ pub fn read(
 ) -> Result<Option<(Reading, Opening)>, Failure> {
     let by_index = (!args.header).then(|| by_index(rules)).transpose()?;
     let mut tally = Tally::default();
+    input.check_start()?;
     let mut reading = args.reading(preamble::skip(args, input, &mut tally)?.as_deref())?;
     input.read_as(reading.layout.clone());
     let _waiting = explain_a_long_wait();
@@ -46,8 +47,7 @@ pub fn read(
         Some(projection) => (projection, Vec::new(), None),
         None if skip_blank_lines(&reading, input, &mut tally)? => {
             let (projection, seen) = read_header(args, rules, &reading, input, &mut tally)?;
-            let mut header = reading.layout.join(projection.columns.iter().map(|it| &*it.name));
-            header.push(b'\n');
+            let header = reading.layout.join(projection.columns.iter().map(|it| &*it.name));
             (projection, header, Some(seen))
         }
         None => return Ok(None),
@@ -79,7 +79,7 @@ fn explain_a_long_wait() -> mpsc::Sender<()> {
     waiting
 }
 
-fn by_index(rules: &[Rule]) -> Result<Projection, Failure> {
+pub fn by_index(rules: &[Rule]) -> Result<Projection, Failure> {
     let has_names = rules.iter().flat_map(Rule::columns).any(|column| index(column).is_none());
     let hint = if has_names { "; if the first line names the columns, pass --header" } else { "" };
     project(Schema::Indexes, rules)
