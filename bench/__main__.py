@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from bench import baseline, database, flume, frames, functions, pipe, publish, queries, scaling, spark
+from bench import baseline, database, flume, frames, functions, parquet, pipe, publish, queries, scaling, spark
 from bench.run import Run
 from tests import lab
 
@@ -16,6 +16,7 @@ PARTS = {
     "functions": functions.functions,
     "flume": flume.flume,
     "filter": pipe.pipe,
+    "parquet": parquet.parquet,
     "python": frames.python,
     "scaling": scaling.scaling,
     "hive": queries.hive,

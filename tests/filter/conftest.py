@@ -1,3 +1,4 @@
+import resource
 import subprocess
 
 import pytest
@@ -9,11 +10,11 @@ from tests import lab
 def run():
     """Runs `hivemask filter` with a string's words as arguments, on text or bytes."""
 
-    def run(arguments, data=b""):
+    def run(arguments, data=b"", **options):
         words = arguments.split() if isinstance(arguments, str) else arguments
         data = data.encode() if isinstance(data, str) else data
         command = [lab.PROGRAM, "filter", *words]
-        done = subprocess.run(command, input=data, capture_output=True, timeout=120)
+        done = subprocess.run(command, input=data, capture_output=True, timeout=120, **options)
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
         return done
 
@@ -30,3 +31,13 @@ def masked(run):
         return done.stdout
 
     return masked
+
+
+@pytest.fixture
+def capped(run):
+    """Like `run`, with 256 MiB of memory."""
+
+    def cap():
+        resource.setrlimit(resource.RLIMIT_DATA, (256 << 20,) * 2)
+
+    return lambda arguments: run([*arguments, "--threads=2"], preexec_fn=cap)
