@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import importlib
 import os
 import signal
+import sys
 import uuid
 from collections.abc import Iterator
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 
-from tests.lab import Connection, HiveServer
+from tests.lab import Connection, HiveServer, wheel
 
 
 def pytest_configure() -> None:
@@ -37,3 +40,10 @@ def sql(hive: HiveServer) -> Iterator[Connection]:
         connection.execute(f"CREATE DATABASE {database}", f"USE {database}")
         connection.register()
         yield connection
+
+
+@pytest.fixture(scope="session")
+def hivemask(tmp_path_factory: pytest.TempPathFactory) -> ModuleType:
+    """The Python package as its wheel installs it, outside the checkout."""
+    sys.path.insert(0, str(wheel.install(tmp_path_factory.mktemp("wheel"))))
+    return importlib.import_module("hivemask")

@@ -33,7 +33,7 @@ impl<'a> Batch<'a> {
     }
 
     #[inline]
-    pub(super) fn rows(&self) -> usize {
+    pub(crate) fn rows(&self) -> usize {
         match self.cells {
             Cells::Values(values) => values.len(),
             Cells::Spans { spans, .. } => spans.len(),
@@ -42,7 +42,7 @@ impl<'a> Batch<'a> {
     }
 
     /// Takes the rows that are NULL out of a list.
-    pub(super) fn drop_nulls(&self, rows: &mut Vec<u32>) -> Result<()> {
+    pub(crate) fn drop_nulls(&self, rows: &mut Vec<u32>) -> Result<()> {
         match self.validity {
             Some(bits) if bits.len() < self.rows().div_ceil(8) => {
                 return Err(Error::input("a batch's validity bitmap is shorter than its rows"));
@@ -54,7 +54,7 @@ impl<'a> Batch<'a> {
     }
 
     /// Adds those rows to a column, as a kernel that takes the type `wanted` reads them.
-    pub(super) fn gather(&self, rows: &[u32], wanted: Type, to: &mut Column) -> Result<()> {
+    pub(crate) fn gather(&self, rows: &[u32], wanted: Type, to: &mut Column) -> Result<()> {
         let spelt_from = (!self.is(wanted)).then_some(self.kind);
         if spelt_from.is_some() && wanted != Type::Text {
             return Err(Error::input(format!("a column must be {wanted}, not {}", self.kind)));

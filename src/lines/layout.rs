@@ -15,8 +15,9 @@ use crate::{Error, Result};
 /// What exports are separated by: a hint for when the stated separator is not there.
 pub const COMMON_SEPARATORS: [char; 6] = ['\t', '\u{1}', ',', ';', '|', '，'];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {
+    #[default]
     Delimited,
     /// Each line goes through `mask_json`.
     Json,

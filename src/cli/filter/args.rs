@@ -14,7 +14,7 @@ use crate::files::named::FileFormat;
 use crate::text_file;
 
 /// Masks lines of text, Parquet or a workbook, from a file or standard input.
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct Args {
     /// The file to read; standard input if left out or "-"
     pub file: Option<PathBuf>,
@@ -27,15 +27,11 @@ pub struct Args {
     /// Read the rules from a file
     #[arg(long, value_name = "FILE", conflicts_with = "rules")]
     pub rules_file: Option<PathBuf>,
-    /// What the input holds [default: what its name says, or else delimited]
-    #[arg(long = "format", value_name = "FORMAT", ignore_case = true)]
-    pub chosen: Option<FileFormat>,
+    #[command(flatten)]
+    pub read: ReadOptions,
     /// Of its lines, once that is settled.
-    #[arg(skip = Format::Delimited)]
+    #[arg(skip)]
     pub format: Format,
-    /// The sheet to read, of a workbook that shows several
-    #[arg(long, value_name = "NAME")]
-    pub sheet: Option<String>,
     /// Write CSV for a spreadsheet: with a BOM, empty cells for NULL, and no formula
     #[arg(long)]
     pub excel: bool,
@@ -45,30 +41,18 @@ pub struct Args {
     /// What the text format masks, such as phone,email or all [default: every kind but ip]
     #[arg(long, value_name = "LIST")]
     pub kinds: Option<Kinds>,
-    /// The text between fields; \t, \001 and \uXXXX are decoded [default: a tab; with --csv, a comma]
-    #[arg(long, value_parser = decode_separator)]
-    pub separator: Option<String>,
-    /// Read and write quoted CSV
-    #[arg(long)]
-    pub csv: bool,
     /// The first line names the columns, and rules may use those names
     #[arg(long)]
     pub header: bool,
     /// How many fields a line has, or "any" [default: as many as the header, or most of the first 200 lines]
     #[arg(long, value_name = "N", value_parser = parse_fields)]
     pub fields: Option<Fields>,
-    /// Leave out this many lines at the start, such as a title
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    pub skip_lines: u64,
     /// Treat blank lines as rows, as Hive's TRANSFORM needs
     #[arg(long)]
     pub keep_blank_lines: bool,
     /// How NULL is spelt
     #[arg(long, value_name = "TEXT", default_value = Layout::NULL)]
     pub null: String,
-    /// The input's encoding, such as gbk; the output is always UTF-8
-    #[arg(long, value_parser = parse_encoding)]
-    pub encoding: Option<&'static Encoding>,
     /// The local folder that holds keys/ and ip/
     #[arg(long, value_name = "FOLDER", default_value = DEFAULT_HOME)]
     pub home: String,
@@ -83,8 +67,32 @@ pub struct Args {
     pub threads: Option<NonZero<u8>>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+/// How a file is read, where its name does not say enough. `scan` takes these too.
+#[derive(Clone, Default, PartialEq, clap::Args)]
+pub struct ReadOptions {
+    /// What the input holds [default: what its name says, or else delimited]
+    #[arg(long = "format", value_name = "FORMAT", ignore_case = true)]
+    pub chosen: Option<FileFormat>,
+    /// The sheet to read, of a workbook that shows several
+    #[arg(long, value_name = "NAME")]
+    pub sheet: Option<String>,
+    /// The text between fields; \t, \001 and \uXXXX are decoded [default: a tab; with --csv, a comma]
+    #[arg(long, value_parser = decode_separator)]
+    pub separator: Option<String>,
+    /// Fields may be in quotes
+    #[arg(long)]
+    pub csv: bool,
+    /// Leave out this many lines at the start, such as a title
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub skip_lines: u64,
+    /// The input's encoding, such as gbk; the output is always UTF-8
+    #[arg(long, value_parser = parse_encoding)]
+    pub encoding: Option<&'static Encoding>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum OnError {
+    #[default]
     Stop,
     Drop,
 }
@@ -131,7 +139,7 @@ impl Args {
     pub fn reading(&self, stated: Option<&str>) -> Result<Reading, Failure> {
         let usage = |message| Err(Failure::new(Exit::Usage, message));
         let has_fields =
-            self.csv || self.header || self.separator.is_some() || self.fields.is_some();
+            self.read.csv || self.header || self.read.separator.is_some() || self.fields.is_some();
         if has_fields && self.format != Format::Delimited {
             return usage("--csv, --header, --separator and --fields are for the delimited format");
         }
@@ -140,12 +148,12 @@ impl Args {
                 "--kinds is for --format text; a rule names its own, as in mask_text('phone,email')",
             );
         }
-        let given = self.separator.as_deref();
+        let given = self.read.separator.as_deref();
         if given.zip(stated).is_some_and(|(given, stated)| given != stated) {
             return usage("the input's sep= line names another separator; leave out --separator");
         }
-        let separator = given.or(stated).unwrap_or(if self.csv { "," } else { "\t" });
-        if self.csv && separator.contains('"') {
+        let separator = given.or(stated).unwrap_or(if self.read.csv { "," } else { "\t" });
+        if self.read.csv && separator.contains('"') {
             return usage("with --csv the separator cannot hold a quote");
         }
         if self.null.contains(separator) || self.null.contains(['\n', '\r', '"']) {
@@ -153,9 +161,9 @@ impl Args {
         }
         let null = self.null.clone();
         Ok(Reading {
-            layout: Layout { csv: self.csv, null, ..Layout::new(self.format, separator) },
+            layout: Layout { csv: self.read.csv, null, ..Layout::new(self.format, separator) },
             keeps_blank_lines: self.keep_blank_lines,
-            is_spreadsheet: self.csv || self.header,
+            is_spreadsheet: self.read.csv || self.header,
             drops: self.on_error == OnError::Drop,
         })
     }

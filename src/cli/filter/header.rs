@@ -17,13 +17,16 @@ pub fn names(layout: &Layout, text: &[u8]) -> Option<Vec<String>> {
 
 /// What the rules make of these names, if they are a header that has all the rules' columns.
 pub fn projection(names: &[String], rules: &[Rule]) -> Option<Projection> {
-    let is_data = |name: &String| {
+    // A header is written out in clear, and rules that are all indexes fit a line of data too.
+    let is_header = is_named(names, rules) || !looks_like_data(names);
+    project(Schema::Header(names), rules).ok().filter(|_| is_header)
+}
+
+pub fn looks_like_data(names: &[String]) -> bool {
+    names.iter().any(|name| {
         let digits = name.chars().filter(|sign| sign.is_numeric()).count();
         digits > 4 || name.contains('@') || (digits > 0 && !name.contains(char::is_alphabetic))
-    };
-    // A header is written out in clear, and rules that are all indexes fit a line of data too.
-    let is_header = is_named(names, rules) || !names.iter().any(is_data);
-    project(Schema::Header(names), rules).ok().filter(|_| is_header)
+    })
 }
 
 /// Whether some rule can only mean a name.

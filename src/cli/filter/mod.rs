@@ -9,6 +9,7 @@ mod opening;
 mod parquet;
 mod preamble;
 mod reading;
+pub mod records;
 mod route;
 mod sample;
 mod tally;
@@ -29,7 +30,7 @@ use crate::failure::Failure;
 use crate::files::named::Named;
 use crate::files::output::{LineOutput, Output, unwritable};
 use crate::installation;
-pub use args::Args;
+pub use args::{Args, ReadOptions};
 use input::Input;
 use route::Route;
 use workbook::Target;
@@ -37,6 +38,7 @@ use workbook::Target;
 pub fn run(mut args: Args) -> Result<(), Failure> {
     let text = args.rules_text()?;
     let route = route::settle(&mut args, text.as_deref())?;
+    route::check_output(&args, route)?;
     let rules = args.format.rules(text.as_deref(), args.kinds)?;
     // Finds a wrong command line without waiting for input.
     let layout = args.reading(None)?.layout;
@@ -78,7 +80,7 @@ fn mask_lines(
     watches: &mut [Watch],
     output: LineOutput,
 ) -> Result<bool, Failure> {
-    let mut input = Input::open(args.input(), args.encoding)?;
+    let mut input = Input::open(args.input(), args.read.encoding)?;
     let Some((reading, opening)) = opening::read(args, rules, &mut input)? else {
         return output.write(&output.packed(&[])).map(|()| false).map_err(unwritable);
     };

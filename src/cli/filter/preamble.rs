@@ -16,7 +16,7 @@ pub fn skip(args: &Args, input: &mut Input, tally: &mut Tally) -> Result<Option<
         let chunk = input.peek()?;
         let line = &chunk[..memchr::memchr2(b'\n', b'\r', chunk).unwrap_or(chunk.len())];
         let named = named_separator(line).filter(|_| may_name_separator && separator.is_none());
-        if chunk.is_empty() || (named.is_none() && tally.lines >= args.skip_lines) {
+        if chunk.is_empty() || (named.is_none() && tally.lines >= args.read.skip_lines) {
             return Ok(separator);
         }
         if line.len() > MAX_LINE_BYTES {

@@ -70,8 +70,8 @@ fn mask_rows(
         };
         codec.mask(rows, push).map(|()| rows.clear())
     };
-    workbook::each_row(args.named_file()?, args.sheet.as_deref(), |row| {
-        if row.number > args.skip_lines {
+    workbook::each_row(args.named_file()?, args.read.sheet.as_deref(), |row| {
+        if row.number > args.read.skip_lines {
             bytes += row.size();
             rows.push(row);
         }

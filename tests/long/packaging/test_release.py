@@ -31,8 +31,8 @@ def trees(tmp_path_factory):
     return trees
 
 
-def test_the_checksums_cover_the_jar_and_both_tarballs(trees):
-    assert lab.run(["sha256sum", "--check", "SHA256SUMS"], cwd=RELEASE).count(": OK") == 3
+def test_the_checksums_cover_the_jar_the_tarballs_and_the_wheels(trees):
+    assert lab.run(["sha256sum", "--check", "SHA256SUMS"], cwd=RELEASE).count(": OK") == 5
 
 
 def test_one_jar_carries_both_libraries(trees):

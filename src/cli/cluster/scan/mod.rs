@@ -1,11 +1,16 @@
 //! `hivemask scan`. `docs/scan.md` says how a column is judged.
 
 mod check;
+mod file;
 mod keys;
 mod parts;
 mod sample;
 mod scanner;
 mod show;
+
+use std::path::{Path, PathBuf};
+
+use hivemask::functions::parse_rules;
 
 use super::copy::MARK;
 use super::copy::partition::{self, Selection};
@@ -14,14 +19,17 @@ use super::output::print;
 use super::policy;
 use super::progress::Progress;
 use crate::failure::{Exit, Failure, Result};
+use crate::files::named::Named;
+use crate::filter::ReadOptions;
+use crate::text_file;
 pub use keys::{MixedKey, mixed_keys};
 use scanner::Unread;
 pub use scanner::{Options, Scanned, Scanner, stored_rules};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A database, or one table or view as database.table
-    #[arg(value_name = "DATABASE[.TABLE]", value_parser = scope)]
+    /// A database, one table or view as database.table, or a file
+    #[arg(value_name = "DATABASE[.TABLE]|FILE", value_parser = scope)]
     scope: Scope,
     /// Print the findings as JSON
     #[arg(long)]
@@ -47,15 +55,26 @@ pub struct Args {
     functions: FunctionDatabases,
     #[command(flatten)]
     connection: Connection,
+    #[command(flatten, next_help_heading = "A file")]
+    read: ReadOptions,
+    /// The rules that the file was made with, or @FILE, so that --check can tell tokens from clear values
+    #[arg(long, value_name = "RULES")]
+    made_with: Option<String>,
 }
 
 #[derive(Clone)]
 enum Scope {
     Database(String),
     Table(TableName),
+    File(PathBuf),
 }
 
 fn scope(text: &str) -> std::result::Result<Scope, String> {
+    // A table may be named csv.
+    let named = Named::of(Some(Path::new(text)));
+    if text.contains('/') || (named != Named::default() && Path::new(text).exists()) {
+        return Ok(Scope::File(text.into()));
+    }
     if text.contains('.') {
         return text.parse().map(Scope::Table);
     }
@@ -67,7 +86,13 @@ pub fn run(args: &Args) -> Result<()> {
     if args.json {
         print(show::json(&tables, &failures))?;
     } else if args.policy {
-        let (Scope::Database(database) | Scope::Table(TableName { database, .. })) = &args.scope;
+        let (Scope::Database(database) | Scope::Table(TableName { database, .. })) = &args.scope
+        else {
+            return Err(Failure::new(
+                Exit::Usage,
+                "a policy is for a database; for a file, pass --rules",
+            ));
+        };
         let suggested = Vec::from_iter(tables.iter().map(|it| (&it.table, &it.suggestions[..])));
         print(policy::draft(database, &suggested)?)?;
     } else if args.rules {
@@ -108,11 +133,31 @@ fn print_rules(scanned: &Scanned, args: &Args) -> Result<()> {
 
 /// One broken view or forbidden table does not keep the rest of a database from being scanned.
 fn scan_all(args: &Args) -> Result<(Vec<Scanned>, Vec<Unread>)> {
+    if let Scope::File(path) = &args.scope {
+        let rules = args
+            .made_with
+            .as_deref()
+            .map(|it| Ok::<_, Failure>(parse_rules(&text_file::rules(it)?)?));
+        let mut file = [scanner::examine_file(
+            path,
+            &args.read,
+            rules.transpose()?.unwrap_or_default(),
+            &args.options,
+        )?];
+        scanner::suggest(&mut file, &args.options);
+        return Ok((file.into(), Vec::new()));
+    }
+    if args.made_with.is_some() || args.read != ReadOptions::default() {
+        let problem =
+            "that option is for a file, and there is none of this name; write ./NAME for one";
+        return Err(Failure::new(Exit::Usage, problem));
+    }
     let progress = Progress::terminal();
     progress.step("connecting");
     let session = &mut Session::open(&args.connection)?;
     let names = match &args.scope {
         Scope::Table(name) => vec![name.clone()],
+        Scope::File(_) => Vec::new(),
         Scope::Database(database) => {
             let tables = Table::names(session, database)?;
             let tables = tables.iter().filter(|table| !table.contains(MARK));

@@ -19,9 +19,9 @@ pub struct Sampling {
     #[arg(long, value_name = "ROWS", default_value_t = ROWS)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..1 << 31))]
     pub sample: u32,
-    /// Take the first rows that Hive finds, instead of drawing from the whole table
+    /// Take the first rows that are found, instead of drawing from the whole table
     #[arg(long)]
-    quick: bool,
+    pub quick: bool,
 }
 
 impl Default for Sampling {

@@ -1,12 +1,16 @@
-//! Examines one table after another in a session.
+//! Examines one table after another in a session, or a file.
+
+use std::path::Path;
 
 use hivemask::functions::{self, parse_rules};
 use hivemask::rules::tree::Rule;
 
+use super::file;
 use super::sample::{self, Sampling};
 use crate::cluster::copy::record;
-use crate::cluster::hive::{Callable, FunctionDatabases, Session, Table, TableName};
+use crate::cluster::hive::{Callable, FunctionDatabases, Kind, Session, Table, TableName};
 use crate::failure::{Failure, Result};
+use crate::filter::ReadOptions;
 use crate::judge::{self, Finding, Limits, Sample, Suggestion};
 
 #[derive(Clone, Copy, Default, clap::Args)]
@@ -73,6 +77,31 @@ impl Scanner {
             sample,
         })
     }
+}
+
+/// A file has no record, so `rules` says what it was made with.
+pub fn examine_file(
+    path: &Path,
+    read: &ReadOptions,
+    rules: Vec<Rule>,
+    options: &Options,
+) -> Result<Scanned> {
+    let (rows, columns) = file::take_sample(path, read, options.sampling)?;
+    let whole = path.file_name().unwrap_or_default().to_string_lossy();
+    let (name, ending) = whole.split_once('.').unwrap_or((&whole, ""));
+    let is_complete = rows < options.sampling.sample.into();
+    let sample = Sample { name: name.to_owned(), columns, is_complete, rules };
+    let table = Table {
+        name: TableName::new(name, ending),
+        columns: Vec::new(),
+        partition_columns: Vec::new(),
+        kind: Kind::External,
+        format: None,
+        location: String::new(),
+        properties: Default::default(),
+    };
+    let findings = judge::findings(&sample, options.limits);
+    Ok(Scanned { table, is_partition: false, rows, findings, suggestions: Vec::new(), sample })
 }
 
 /// Without a record that this release can read there are none, and every column counts as kept.

@@ -44,10 +44,13 @@ impl Row {
         self.cells.iter().map(text).sum::<usize>() + size_of_val(&self.cells[..])
     }
 
+    pub fn width(&self) -> usize {
+        self.cells.last().map_or(0, |(column, _)| column + 1)
+    }
+
     /// Its cells as a header.
     pub fn names(&self) -> Vec<String> {
-        let width = self.cells.last().map_or(0, |(column, _)| column + 1);
-        (0..width)
+        (0..self.width())
             .map(|column| self.cell(column).text().unwrap_or_default().trim().into())
             .collect()
     }
