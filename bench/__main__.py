@@ -8,7 +8,19 @@ import tempfile
 import time
 from pathlib import Path
 
-from bench import baseline, database, flume, frames, functions, parquet, pipe, publish, queries, scaling, spark
+from bench import (
+    baseline,
+    database,
+    flume,
+    frames,
+    functions,
+    parquet,
+    pipe,
+    publish,
+    queries,
+    scaling,
+    spark,
+)
 from bench.run import Run
 from tests import lab
 

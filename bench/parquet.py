@@ -42,7 +42,9 @@ def parquet(run: Run) -> None:
     if not run.wants("Parquet"):
         return
     makers = [inputs.name, inputs.phone, inputs.idcard, inputs.address, inputs.email, inputs.date]
-    group = pa.table({f"c{n}": inputs.make(it, run.size(GROUP_ROWS)) for n, it in enumerate(makers)})
+    group = pa.table(
+        {f"c{n}": inputs.make(it, run.size(GROUP_ROWS)) for n, it in enumerate(makers)}
+    )
     file, rows = write_customers(run.folder / "in.parquet", group, GROUPS), GROUPS * len(group)
     ours, theirs = run.folder / "ours.parquet", run.folder / "theirs.parquet"
     copy = f"COPY (SELECT {HASHED[1]}, c4, c5 FROM '{file}') TO '{theirs}'"

@@ -69,8 +69,13 @@ pub unsafe fn hand_over<T>(call: *mut *mut T, bind: impl FnOnce() -> Result<T>) 
 /// Unless null, it came from [`hand_over`] and is not used again.
 pub unsafe fn free<T>(call: *mut T) {
     if !call.is_null() {
-        // SAFETY: see above. There is no one to tell of a panic.
-        let _ = guarded(|| Ok(unsafe { Box::from_raw(call) }).map(drop));
+        // SAFETY: see above.
+        let call = unsafe { Box::from_raw(call) };
+        // There is no one to tell of a panic.
+        let _ = guarded(|| {
+            drop(call);
+            Ok(())
+        });
     }
 }
 

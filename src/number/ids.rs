@@ -232,7 +232,7 @@ mod tests {
         let (least, end, radix, length) = match size {
             0 => return 0,
             _ if i32::try_from(id).is_ok() => (1, (1 << 31) + is_negative, 2u128, 31),
-            ..1_000_000_000_000_000 => ((1 << 31) + is_negative, 10u128.pow(15), 10, 15),
+            1..1_000_000_000_000_000 => ((1 << 31) + is_negative, 10u128.pow(15), 10, 15),
             _ => (10u128.pow(15), (1 << 63) + is_negative, 2, 63),
         };
         let ff1 = FF1::<aes::Aes256>::new(&KEY, radix as u32).unwrap();

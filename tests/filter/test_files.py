@@ -39,14 +39,21 @@ def test_indexes_are_never_taken_for_a_documents_members(masked, tmp_path):
 
 @pytest.mark.parametrize(
     ("start", "cause"),
-    [(b"PAR1\x15\x00", "--format parquet"), (b"PK\x03\x04", "--format xlsx"), (gzip.compress(b"a"), "zcat")],
+    [
+        (b"PAR1\x15\x00", "--format parquet"),
+        (b"PK\x03\x04", "--format xlsx"),
+        (gzip.compress(b"a"), "zcat"),
+    ],
     ids=["parquet", "xlsx", "gzip"],
 )
 def test_a_file_of_another_format_is_named(run, start, cause):
     assert cause in run("--rules 0=keep", start).stderr
 
 
-@pytest.mark.parametrize("names", ["a.csv -o b.parquet", "a.parquet -o b.csv", "a.xlsx --csv -o b.xlsx", "a.csv --sheet x"])
+@pytest.mark.parametrize(
+    "names",
+    ["a.csv -o b.parquet", "a.parquet -o b.csv", "a.xlsx --csv -o b.xlsx", "a.csv --sheet x"],
+)
 def test_what_cannot_be_done_is_refused(run, names):
     done = run(f"{names} --rules 0=keep")
     assert (done.returncode, "format" in done.stderr) == (2, True)
@@ -54,7 +61,11 @@ def test_what_cannot_be_done_is_refused(run, names):
 
 def test_gzip_that_is_damaged_or_unpacks_to_gigabytes(capped, tmp_path):
     file, lines = tmp_path / "a.gz", gzip.compress(b"a" * 4095 + b"\n")
-    for packed, cause in [(lines[:-5], "cut short"), (b"plain", "no gzip"), (gzip.compress((b"a" * 4095 + b"\n") * 2500) * 200, "the limit")]:
+    for packed, cause in [
+        (lines[:-5], "cut short"),
+        (b"plain", "no gzip"),
+        (gzip.compress((b"a" * 4095 + b"\n") * 2500) * 200, "the limit"),
+    ]:
         file.write_bytes(packed)
         done = capped([file, "--rules", "0=keep", "-o", "/dev/null"])
         assert (done.returncode, cause in done.stderr) == (4, True), done.stderr
@@ -66,9 +77,17 @@ def test_the_output_is_never_the_input(run, tmp_path):
     (tmp_path / "soft").symlink_to(file)
     os.link(file, tmp_path / "hard")
     for name in ("a.csv", "soft", "hard"):
-        assert "the output is the input" in run([file, "--rules=tel=keep", "-o", tmp_path / name]).stderr
+        assert (
+            "the output is the input"
+            in run([file, "--rules=tel=keep", "-o", tmp_path / name]).stderr
+        )
     with file.open() as source:
-        assert subprocess.run([lab.PROGRAM, "filter", "--rules=0=keep", "-o", file], stdin=source).returncode == 2
+        assert (
+            subprocess.run(
+                [lab.PROGRAM, "filter", "--rules=0=keep", "-o", file], stdin=source
+            ).returncode
+            == 2
+        )
     assert file.read_text("utf-8") == CSV
 
 

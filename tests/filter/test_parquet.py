@@ -24,7 +24,9 @@ def through(run, files):
 
     def through(table, rules, *more, **writing):
         pq.write_table(table, files[0], **writing)
-        done = run([files[0], "--rules", rules, "-o", files[1], "--home", files[0].parent / "home", *more])
+        done = run(
+            [files[0], "--rules", rules, "-o", files[1], "--home", files[0].parent / "home", *more]
+        )
         assert (done.returncode, done.stderr) == (0, "")
         return pq.read_table(files[1])
 
@@ -32,16 +34,36 @@ def through(run, files):
 
 
 @pytest.mark.parametrize(
-    ("codec", "pages", "threads"), [("snappy", "1.0", 1), ("zstd", "2.0", 5), ("gzip", "1.0", 2), ("lz4", "2.0", 2), ("none", "1.0", 2)]
+    ("codec", "pages", "threads"),
+    [
+        ("snappy", "1.0", 1),
+        ("zstd", "2.0", 5),
+        ("gzip", "1.0", 2),
+        ("lz4", "2.0", 2),
+        ("none", "1.0", 2),
+    ],
 )
 def test_row_groups_keep_their_rows_and_their_order(through, files, codec, pages, threads):
     ids = range(25_000)
-    table = pa.table({"n": ids, "Tel": [None if n % 7 == 0 else f"1342828{n % 10_000:04}" for n in ids], "x": ids})
+    table = pa.table(
+        {
+            "n": ids,
+            "Tel": [None if n % 7 == 0 else f"1342828{n % 10_000:04}" for n in ids],
+            "x": ids,
+        }
+    )
     writing = {"compression": codec, "data_page_version": pages, "row_group_size": 9000}
     masked = through(table, "tel=mask_phone,n=keep", f"--threads={threads}", **writing)
-    assert masked.to_pydict() == {"Tel": [None if n % 7 == 0 else f"134****{n % 10_000:04}" for n in ids], "n": list(ids)}
+    assert masked.to_pydict() == {
+        "Tel": [None if n % 7 == 0 else f"134****{n % 10_000:04}" for n in ids],
+        "n": list(ids),
+    }
     written = pq.read_metadata(files[1])
-    assert [written.row_group(n).num_rows for n in range(written.num_row_groups)] == [9000, 9000, 7000]
+    assert [written.row_group(n).num_rows for n in range(written.num_row_groups)] == [
+        9000,
+        9000,
+        7000,
+    ]
 
 
 def test_what_is_kept_keeps_its_type(through, files):
@@ -89,7 +111,10 @@ def test_the_timestamps_of_hive_and_spark_stay_what_they_are(through, files):
     assert {column.physical_type for column in pq.read_metadata(files[1]).schema} == {"INT96"}
     # 21:00 UTC is the next day in Shanghai.
     assert masked["at"].cast(pa.int64()).to_pylist() == [427_150_801_000_000_001, None]
-    assert masked["day"].cast(pa.timestamp("s")).to_pylist() == [datetime.datetime(1983, 7, 15, 16), None]
+    assert masked["day"].cast(pa.timestamp("s")).to_pylist() == [
+        datetime.datetime(1983, 7, 15, 16),
+        None,
+    ]
     with pytest.raises(AssertionError, match="has nanoseconds, which would be lost"):
         through(pa.table({"s": pa.StructArray.from_arrays([moments], ["at"])}), "s=keep", **writing)
 
@@ -108,20 +133,30 @@ def test_nothing_of_the_source_rides_along(through, files):
 
 def test_a_misspelt_rule_for_json_is_refused(through):
     with pytest.raises(AssertionError, match="but a member is named"):
-        through(pa.table({"extra": ['{"mobile":"13428282152"}']}), "extra=mask_json(mobil=mask_phone)")
+        through(
+            pa.table({"extra": ['{"mobile":"13428282152"}']}), "extra=mask_json(mobil=mask_phone)"
+        )
 
 
 def test_damage_gives_an_error_or_the_right_rows_and_never_half_a_file(run, files):
-    table = pa.table({"tel": [f"1342828{n:04}" for n in range(300)], "l": [[n] for n in range(300)]})
+    table = pa.table(
+        {"tel": [f"1342828{n:04}" for n in range(300)], "l": [[n] for n in range(300)]}
+    )
     pq.write_table(table, files[0], write_page_checksum=True, row_group_size=100)
     whole, rng, refusals = files[0].read_bytes(), random.Random(1), 0
     for place in [*rng.sample(range(len(whole)), 60), None]:
-        changed = whole[:-9] if place is None else whole[:place] + bytes([whole[place] ^ 0x5A]) + whole[place + 1 :]
+        changed = (
+            whole[:-9]
+            if place is None
+            else whole[:place] + bytes([whole[place] ^ 0x5A]) + whole[place + 1 :]
+        )
         files[0].write_bytes(changed)
         done = run([files[0], "--rules", "tel=mask_phone,l=keep", "-o", files[1]])
         assert done.returncode in (0, 2, 4) and "1342828" not in done.stderr, done.stderr
         if done.returncode == 0:
-            assert pq.read_table(files[1])["tel"].to_pylist() == [f"134****{n:04}" for n in range(300)]
+            assert pq.read_table(files[1])["tel"].to_pylist() == [
+                f"134****{n:04}" for n in range(300)
+            ]
             files[1].unlink()
         refusals += done.returncode != 0
         assert sorted(it.name for it in files[0].parent.iterdir()) == ["home", "in.parquet"]
@@ -131,7 +166,9 @@ def test_damage_gives_an_error_or_the_right_rows_and_never_half_a_file(run, file
 @pytest.mark.parametrize("kind", ["repeats", "page", "list"])
 def test_a_small_file_that_unpacks_to_gigabytes(capped, files, kind):
     if kind == "repeats":
-        column = pa.DictionaryArray.from_arrays(pa.array([0] * 20_000, pa.int32()), ["a" * (1 << 20)])
+        column = pa.DictionaryArray.from_arrays(
+            pa.array([0] * 20_000, pa.int32()), ["a" * (1 << 20)]
+        )
     elif kind == "page":
         column = pa.array([b"a" * (300 << 20)])
     else:

@@ -88,9 +88,18 @@ def test_nothing_of_the_source_rides_along(filtered, book, tmp_path):
 
 def test_a_formula_gives_its_last_value(run, filtered, tmp_path):
     done = filtered([["a", "b"], [1, "=A2+1"]], "b=keep")
-    assert (done.returncode, "row 2" in done.stderr, "never worked out" in done.stderr) == (4, True, True)
-    rewrite(tmp_path / "in.xlsx", lambda part: part.replace(b"<v />", b"<v>2</v>").replace(b"<v></v>", b"<v>2</v>"))
-    sheet = result(run([tmp_path / "in.xlsx", "--rules", "b=keep", "-o", tmp_path / "out.xlsx"]), tmp_path)
+    assert (done.returncode, "row 2" in done.stderr, "never worked out" in done.stderr) == (
+        4,
+        True,
+        True,
+    )
+    rewrite(
+        tmp_path / "in.xlsx",
+        lambda part: part.replace(b"<v />", b"<v>2</v>").replace(b"<v></v>", b"<v>2</v>"),
+    )
+    sheet = result(
+        run([tmp_path / "in.xlsx", "--rules", "b=keep", "-o", tmp_path / "out.xlsx"]), tmp_path
+    )
     assert (sheet["A2"].value, sheet["A2"].data_type) == (2, "n")
 
 
@@ -99,25 +108,40 @@ def test_several_sheets_need_a_choice(filtered, book, tmp_path):
     other.append(["13428282152"])
     assert "pass --sheet with one of" in filtered([], "0=mask_phone").stderr
     assert "the nearest is" in filtered([], "0=mask_phone", "--sheet=客").stderr
-    assert result(filtered([], "0=mask_phone", "--sheet=客户"), tmp_path)["A1"].value == "134****2152"
+    assert (
+        result(filtered([], "0=mask_phone", "--sheet=客户"), tmp_path)["A1"].value == "134****2152"
+    )
 
 
 def test_a_title_is_named_as_the_cause(filtered, tmp_path):
     done = filtered([["客户名单"], [], ["tel"], ["13428282152"]], "tel=mask_phone")
     assert (done.returncode, "pass --skip-lines 2" in done.stderr) == (4, True)
-    assert result(filtered([], "tel=mask_phone", "--skip-lines=2"), tmp_path)["A2"].value == "134****2152"
+    assert (
+        result(filtered([], "tel=mask_phone", "--skip-lines=2"), tmp_path)["A2"].value
+        == "134****2152"
+    )
 
 
 def test_a_number_that_has_lost_digits_makes_no_token(filtered, tmp_path):
     done = filtered([["id"], [530502197207131215]], "id=pseudonym")
-    assert (done.returncode, "over 15 digits" in done.stderr, "5305" in done.stderr) == (4, True, False)
+    assert (done.returncode, "over 15 digits" in done.stderr, "5305" in done.stderr) == (
+        4,
+        True,
+        False,
+    )
     assert set(result(filtered([], "id=mask_idcard"), tmp_path)["A2"].value) == {"*"}
 
 
 def test_as_csv(filtered, book):
     rows = [["a", "b"], [13428282152, datetime.date(1983, 7, 15)], ["@x,y", None], [-1, "+1"]]
-    assert filtered(rows, "a=keep,b=keep", "--csv").stdout == 'a,b\n13428282152,1983-07-15\n"@x,y",\\N\n-1,+1\n'
-    assert filtered([], "a=keep,b=keep", "--excel").stdout == "\ufeffa,b\n13428282152,1983-07-15\n\"'@x,y\",\n-1,'+1\n"
+    assert (
+        filtered(rows, "a=keep,b=keep", "--csv").stdout
+        == 'a,b\n13428282152,1983-07-15\n"@x,y",\\N\n-1,+1\n'
+    )
+    assert (
+        filtered([], "a=keep,b=keep", "--excel").stdout
+        == "\ufeffa,b\n13428282152,1983-07-15\n\"'@x,y\",\n-1,'+1\n"
+    )
 
 
 def test_damage_and_files_that_unpack_to_gigabytes(capped, filtered, tmp_path):

@@ -17,10 +17,14 @@ def test_the_select_list_that_python_builds(hivemask, extended, spark_home, tmp_
     table = pa.Table.from_pylist(nested.ROWS, nested.SCHEMA)
     items = [it["spark_sql"] for it in hivemask._library.project(nested.RULES, table.schema)]
     pq.write_table(table, tmp_path / "source.parquet")
-    pq.write_table(hivemask.apply(table, nested.RULES, home=spark_home), tmp_path / "masked.parquet")
+    pq.write_table(
+        hivemask.apply(table, nested.RULES, home=spark_home), tmp_path / "masked.parquet"
+    )
 
     def rows(query):
-        return [json.loads(it) for it in extended.column(f"SELECT to_json(struct(*)) FROM ({query})")]
+        return [
+            json.loads(it) for it in extended.column(f"SELECT to_json(struct(*)) FROM ({query})")
+        ]
 
     masked = rows(f"SELECT {', '.join(items)} FROM parquet.`{tmp_path}/source.parquet`")
     assert masked == rows(f"SELECT * FROM parquet.`{tmp_path}/masked.parquet`")

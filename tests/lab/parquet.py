@@ -25,7 +25,9 @@ _IN_SQL = """
     CAST(pseudonym_id(account) AS BIGINT), shift_date(born, id), seen, round_date(seen, 'day'),
     mask_phone(contact.tel), mask_name(tags[0]), counts['k']
 """
-_READ = "id, tel, pay, lat, CAST(account AS BIGINT), born, seen, day, contact.tel, tags[0], counts['k']"
+_READ = (
+    "id, tel, pay, lat, CAST(account AS BIGINT), born, seen, day, contact.tel, tags[0], counts['k']"
+)
 _MASKED = """
     id INT, tel STRING, pay DECIMAL(9,2), lat DOUBLE, account DECIMAL(10,0), born DATE,
     seen TIMESTAMP, day TIMESTAMP, contact STRUCT<tel:STRING>, tags ARRAY<STRING>,
@@ -37,7 +39,9 @@ def both_ways(sql: Session, stored: str, folder: Path, home: Path) -> tuple[set[
     """What the host's functions give, and what it reads of `filter`'s result. `stored` says Parquet."""
     source, masked = folder / "source", folder / "masked"
     sql.load("parquet_ids", "id INT", [(1,), (2,), (7,), (None,)])
-    sql.execute(f"CREATE TABLE parquet_source {stored} LOCATION '{source}' AS SELECT {_ROW} FROM parquet_ids")
+    sql.execute(
+        f"CREATE TABLE parquet_source {stored} LOCATION '{source}' AS SELECT {_ROW} FROM parquet_ids"
+    )
     masked.mkdir()
     for file in (it for it in source.iterdir() if it.name[0] not in "._"):
         options = ["--format=parquet", "--time-zone=Asia/Shanghai", "--rules", RULES]

@@ -19,7 +19,9 @@ def hivemask(*arguments):
 
 
 def text(value):
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, Json) else value and str(value)
+    return (
+        json.dumps(value, ensure_ascii=False) if isinstance(value, Json) else value and str(value)
+    )
 
 
 def write(file, rows):
@@ -37,7 +39,10 @@ def write(file, rows):
 @pytest.mark.parametrize("ending", ["csv", "xlsx"])
 def test_its_rules_publish_nothing_planted_and_pass_the_check(tmp_path, ending):
     lab.write_key(tmp_path)
-    file = write(tmp_path / f"customers.{ending}", [NAMES, *([text(row[it]) for it in NAMES] for row in TABLE.rows)])
+    file = write(
+        tmp_path / f"customers.{ending}",
+        [NAMES, *([text(row[it]) for it in NAMES] for row in TABLE.rows)],
+    )
     assert hivemask("scan", file, "--check").returncode == 4
     rules, masked = hivemask("scan", file, "--rules").stdout, tmp_path / "masked.csv"
     done = hivemask("filter", file, "--rules", rules, "--home", tmp_path, "-o", masked)
@@ -53,8 +58,14 @@ def test_its_rules_publish_nothing_planted_and_pass_the_check(tmp_path, ending):
 @pytest.mark.parametrize("ending", ["csv", "xlsx"])
 def test_no_value_is_taken_for_a_name_and_no_column_is_missed(tmp_path, ending):
     rows = [["a", f"1342828{n:04}"] for n in range(50)]
-    for header, names in [([], ["0", "1"]), ([["x", "x"]], ["0", "1"]), ([["x", "y"], ["a", "b"]], ["x", "y"])]:
-        done = hivemask("scan", write(tmp_path / f"a.{ending}", header + rows), "--json", "--sample=30")
+    for header, names in [
+        ([], ["0", "1"]),
+        ([["x", "x"]], ["0", "1"]),
+        ([["x", "y"], ["a", "b"]], ["x", "y"]),
+    ]:
+        done = hivemask(
+            "scan", write(tmp_path / f"a.{ending}", header + rows), "--json", "--sample=30"
+        )
         (table,) = json.loads(done.stdout)["tables"]
         assert [it["name"] for it in table["columns"]] == names and "1342828" not in done.stdout
         assert (table["rows"], table["columns"][1]["kind"]) == (30, "phone")
@@ -64,7 +75,9 @@ def test_no_value_is_taken_for_a_name_and_no_column_is_missed(tmp_path, ending):
 
 def test_lines_of_json(tmp_path):
     file = tmp_path / "events.jsonl"
-    file.write_text("".join(f'{{"u":{{"tel":"1342828{n:04}"}},"status":"ok"}}\n' for n in range(50)))
+    file.write_text(
+        "".join(f'{{"u":{{"tel":"1342828{n:04}"}},"status":"ok"}}\n' for n in range(50))
+    )
     rules = hivemask("scan", file, "--rules").stdout
     lab.write_key(tmp_path)
     masked = hivemask("filter", file, "--rules", rules, "--home", tmp_path).stdout

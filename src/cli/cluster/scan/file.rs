@@ -80,7 +80,7 @@ fn of_parquet(file: &Path, sampling: Sampling) -> Result<(u64, Vec<judge::Column
     let draw = |stretch| {
         if sampling.quick { stretch } else { fastrand::u64(edge(stretch)..edge(stretch + 1)) }
     };
-    let (chosen, mut first) = (BTreeSet::from_iter((0..rows).map(draw)), 0);
+    let (chosen, mut first) = (BTreeSet::from_iter((0..rows).map(draw)), 0u64);
     for (number, group) in groups.iter().enumerate() {
         let (mut next, end) = (first, first.saturating_add(group.num_rows() as u64));
         if chosen.range(first..end).next().is_some() && !fields.is_empty() {
