@@ -13,10 +13,10 @@ from typing import Any
 import pandas as pd
 import polars as pl
 
-from bench import inputs, workloads
+from bench import inputs
 from bench.results import Row
 from bench.run import Run, require
-from tests.lab import wheel
+from tests.lab import corpus, wheel
 
 VALUES = 1_000_000
 
@@ -25,7 +25,7 @@ def python(run: Run) -> None:
     sys.path.insert(0, str(wheel.install(run.folder / "site")))
     hivemask = importlib.import_module("hivemask")
     phones, names = (inputs.make(maker, run.size(VALUES)) for maker in (inputs.phone, inputs.name))
-    key = workloads.subkey("pseudonym")
+    key = corpus.subkey("pseudonym")
 
     def keyed(value: str) -> str:
         return hmac.digest(key, value.encode(), "sha256").hex()[:32]

@@ -6,16 +6,15 @@ import argparse
 import importlib
 import itertools
 import re
+import subprocess
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from examples.abi.hivemask_ctypes import Column, Function
-
 from training import labelled
 from training.labelled import Labelled
 
-LIBRARY = Path(__file__).parent.parent / "dist/hivemask/lib/libhivemask.so"
+PROGRAM = Path(__file__).parent.parent / "dist/hivemask/bin/hivemask"
 NAMES = {"name", "NAME", "PER", "PER.NAM"}
 PLACES = {"address", "scene", "LOC", "LOC.NAM", "GPE.NAM"}
 # The parts of an address, in a corpus that has one to a record.
@@ -43,9 +42,10 @@ Masker = Callable[[Sequence[str]], list[str]]
 
 
 def with_hivemask(texts: Sequence[str]) -> list[str]:
-    with Function(str(LIBRARY), "mask_text", "name,address") as call:
-        result = call.evaluate(Column.of([text.encode() for text in texts]))
-        return [(value or b"").decode() for value in result.columns[0].values()]
+    options = ["--format=text", "--kinds=name,address", "--keep-blank-lines"]
+    lines = "".join(f"{text}\n" for text in texts)
+    masked = subprocess.check_output([PROGRAM, "filter", *options], input=lines, encoding="utf-8")
+    return masked.split("\n")[:-1]
 
 
 def with_jieba(texts: Sequence[str]) -> list[str]:

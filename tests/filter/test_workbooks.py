@@ -62,7 +62,8 @@ def test_results_are_text_unless_their_function_keeps_types(filtered, tmp_path):
         [],
         [None, "530502197207131215", "1983/7/15", "n/a", 1],
     ]
-    rules = "手机=mask_phone,uid=pseudonym_id,born=round_date(year),pay=round_number(1000),id=idcard_valid"
+    rules = "手机=mask_phone,uid=pseudonym_id,born=round_date(year),pay=round_number(1000)"
+    rules += ",id=idcard_valid"
     assert list(result(filtered(rows, rules), tmp_path).values) == [
         ("手机", "uid", "born", "pay", "ID"),
         ("134****2152", 1179571426, datetime.datetime(1983, 1, 1), 196000, True),

@@ -9,7 +9,8 @@ from tests.lab import nested, parquet
 
 
 def test_filter_reads_sparks_parquet_and_spark_the_result(extended, spark_home, tmp_path):
-    own, read = parquet.both_ways(extended, "USING parquet", tmp_path, spark_home)
+    options = ["--home", spark_home, "--time-zone=Asia/Shanghai"]
+    own, read = parquet.both_ways(extended, "USING parquet", tmp_path, *options)
     assert read == own
 
 

@@ -35,17 +35,18 @@ _MASKED = """
 """
 
 
-def both_ways(sql: Session, stored: str, folder: Path, home: Path) -> tuple[set[Row], set[Row]]:
-    """What the host's functions give, and what it reads of `filter`'s result. `stored` says Parquet."""
+def both_ways(
+    sql: Session, stored: str, folder: Path, *options: str | Path
+) -> tuple[set[Row], set[Row]]:
+    """What the host's functions give, and what it reads of the result of `filter` with options."""
     source, masked = folder / "source", folder / "masked"
     sql.load("parquet_ids", "id INT", [(1,), (2,), (7,), (None,)])
-    sql.execute(
-        f"CREATE TABLE parquet_source {stored} LOCATION '{source}' AS SELECT {_ROW} FROM parquet_ids"
-    )
+    rows = f"SELECT {_ROW} FROM parquet_ids"
+    sql.execute(f"CREATE TABLE parquet_source {stored} LOCATION '{source}' AS {rows}")
     masked.mkdir()
     for file in (it for it in source.iterdir() if it.name[0] not in "._"):
-        options = ["--format=parquet", "--time-zone=Asia/Shanghai", "--rules", RULES]
-        run([PROGRAM, "filter", file, *options, "--home", home, "-o", masked / file.name])
+        output = ["--rules", RULES, "-o", masked / file.name]
+        run([PROGRAM, "filter", file, "--format=parquet", *options, *output])
     sql.execute(f"CREATE TABLE parquet_masked ({_MASKED}) {stored} LOCATION '{masked}'")
     queries = [f"SELECT {_IN_SQL} FROM parquet_source", f"SELECT {_READ} FROM parquet_masked"]
     own, read = (set(sql.query(query)) for query in queries)
