@@ -40,13 +40,16 @@ def publish(saved: Path, root: Path) -> None:
 
     functions = _in_order(part("functions"), [*workloads.USUAL, *workloads.OTHER])
     in_spark = part("spark")
-    hive, flume, pipe = part("hive"), part("flume"), part("filter")
-    hosts = {"Hive": functions + hive, "Spark": in_spark, "Flume": flume, "`filter`": pipe}
+    hive, flume, python = part("hive"), part("flume"), part("python")
+    pipe = part("filter") + part("parquet")
+    hosts = {"Hive": functions + hive, "Spark": in_spark, "Flume": flume}
+    hosts |= {"`filter`": pipe, "Python": python}
     blocks = {
         "hive": _host(hive + functions, batch="By batch", row="By row"),
         "spark": _spark(in_spark),
         "flume": _host(flume, hivemask="hivemask"),
         "filter": _host(pipe, hivemask="hivemask"),
+        "python": _host(python, hivemask="hivemask"),
         "database": _database(part("database")),
         "scaling": _worst(part("scaling")),
         "slower": _slower(hosts),
