@@ -98,9 +98,10 @@ def test_the_output_appears_whole_or_not_at_all(run, tmp_path):
     assert run(["--rules=1=keep", "--fields=2", "-o", output], "a\tb\n" * 9 + "c\n").returncode == 4
     command = [lab.PROGRAM, "filter", "--rules=0=keep", "--fields=1", "-o", output]
     with subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0) as waiting:
-        waiting.stdin.write(b"a\n")
+        waiting.stdin.write(b"line\n")
+        deadline = time.monotonic() + 60
         while not any(it.stat().st_size for it in tmp_path.glob(".hivemask-*")):
-            assert waiting.poll() is None
+            assert time.monotonic() < deadline
             time.sleep(0.01)
         waiting.send_signal(signal.SIGTERM)
         assert waiting.wait() == 130
