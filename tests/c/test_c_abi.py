@@ -46,6 +46,14 @@ def test_misuse_limits_types_and_callbacks(tmp_path):
     assert lab.run([build(HERE / "contract.c", tmp_path)]) == ""
 
 
+def test_exploding_refuses_rows_past_the_limit_and_goes_on(tmp_path):
+    program, fields = build(HERE / "explode.c", tmp_path), [f"f{n}" for n in range(20)]
+    assert lab.run([program, str(3 << 20), *fields]).split() == [str((1 << 20) - 1), "1"]
+    refusal, later = lab.run([program, str(128 << 20), *fields]).splitlines()
+    assert "a result is over the limit" in refusal
+    assert later == "1"
+
+
 def test_the_c_example(tmp_path):
     output = lab.run([build(EXAMPLES / "mask.c", tmp_path)])
     assert output == "134****2152\nNULL\n+86 199-****-5678\n"

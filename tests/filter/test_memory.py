@@ -2,26 +2,10 @@
 
 import resource
 import subprocess
-import sys
 
 from tests import lab
 
 MIB = 1 << 20
-
-# Explodes [{},{},...] of the given size, and then a small document with the same call.
-EXPLODE = """
-import sys
-from hivemask_ctypes import Function, Column
-
-library, size, *fields = sys.argv[1:]
-document = Column.of([b"[" + b"{}," * (int(size) // 3 - 2) + b"{}]"])
-with Function(library, "json_explode", *fields) as call:
-    for column in [document, Column.of([b"[{}]"])]:
-        try:
-            print(call.evaluate(column).columns[0].rows)
-        except RuntimeError as error:
-            print(error)
-"""
 
 
 def capped(mebibytes, command, **options):
@@ -29,7 +13,7 @@ def capped(mebibytes, command, **options):
         resource.setrlimit(resource.RLIMIT_AS, (mebibytes * MIB, mebibytes * MIB))
 
     # Each of glibc's arenas reserves address space that it may never use.
-    environment = {"MALLOC_ARENA_MAX": "1", "PYTHONPATH": lab.ROOT / "examples" / "abi"}
+    environment = {"MALLOC_ARENA_MAX": "1"}
     return subprocess.run(
         command, preexec_fn=cap, env=environment, capture_output=True, timeout=300, **options
     )
@@ -38,15 +22,6 @@ def capped(mebibytes, command, **options):
 def filter_json(rules, data, *flags):
     command = [lab.PROGRAM, "filter", "--format", "json", "--threads", "1", "--rules", rules]
     return capped(256, [*command, *flags], input=data.encode())
-
-
-def explode(size):
-    library, fields = lab.DIST / "lib" / "libhivemask.so", [f"f{n}" for n in range(20)]
-    done = capped(
-        512, [sys.executable, "-B", "-c", EXPLODE, library, str(size), *fields], text=True
-    )
-    assert (done.returncode, done.stderr) == (0, "")
-    return done.stdout.splitlines()
 
 
 def test_masking_takes_memory_for_its_input_and_its_result_only():
@@ -61,10 +36,3 @@ def test_a_result_past_the_limit_is_refused_before_it_is_allocated():
     done = filter_json("$=sm3", lines, "--on-error", "drop")
     assert (done.returncode, done.stdout.count(b"\n"), len(done.stdout)) == (0, 2, 2 * 69)
     assert b"line 2 would give a result that is over the limit" in done.stderr
-
-
-def test_exploding_refuses_rows_past_the_limit_and_goes_on():
-    assert explode(3 * MIB) == [str(MIB - 1), "1"]
-    refusal, later = explode(128 * MIB)
-    assert "a result is over the limit" in refusal
-    assert later == "1"

@@ -20,15 +20,15 @@ def files(tmp_path):
 
 @pytest.fixture
 def through(run, files):
-    """Writes a table, filters it, and reads the result."""
+    """Writes a table, filters it, and reads the result, or the message of the exit `code`."""
 
-    def through(table, rules, *more, **writing):
+    def through(table, rules, *more, code=0, **writing):
         pq.write_table(table, files[0], **writing)
         done = run(
             [files[0], "--rules", rules, "-o", files[1], "--home", files[0].parent / "home", *more]
         )
-        assert (done.returncode, done.stderr) == (0, "")
-        return pq.read_table(files[1])
+        assert (done.returncode, bool(done.stderr)) == (code, bool(code)), done.stderr
+        return done.stderr if code else pq.read_table(files[1])
 
     return through
 
@@ -115,8 +115,8 @@ def test_the_timestamps_of_hive_and_spark_stay_what_they_are(through, files):
         datetime.datetime(1983, 7, 15, 16),
         None,
     ]
-    with pytest.raises(AssertionError, match="has nanoseconds, which would be lost"):
-        through(pa.table({"s": pa.StructArray.from_arrays([moments], ["at"])}), "s=keep", **writing)
+    inside = pa.table({"s": pa.StructArray.from_arrays([moments], ["at"])})
+    assert "has nanoseconds, which would be lost" in through(inside, "s=keep", code=4, **writing)
 
 
 def test_nothing_of_the_source_rides_along(through, files):
@@ -132,10 +132,8 @@ def test_nothing_of_the_source_rides_along(through, files):
 
 
 def test_a_misspelt_rule_for_json_is_refused(through):
-    with pytest.raises(AssertionError, match="but a member is named"):
-        through(
-            pa.table({"extra": ['{"mobile":"13428282152"}']}), "extra=mask_json(mobil=mask_phone)"
-        )
+    table = pa.table({"extra": ['{"mobile":"13428282152"}']})
+    assert "but a member is named" in through(table, "extra=mask_json(mobil=mask_phone)", code=6)
 
 
 def test_damage_gives_an_error_or_the_right_rows_and_never_half_a_file(run, files):

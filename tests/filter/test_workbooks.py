@@ -162,9 +162,18 @@ def test_damage_and_files_that_unpack_to_gigabytes(capped, filtered, tmp_path):
     file.write_bytes(b"\xd0\xcf\x11\xe0" + bytes(600))
     assert "has a password" in refusal()
     for length in (30_000, 100 << 20):
-        rewrite(file, lambda part, length=length: part.replace(b"TEXT", b"a" * length, 1))
+        share_text(file, b"a" * length)
         assert "which is the limit" in refusal()
     assert (tmp_path / "out.xlsx").read_bytes() == before
+    share_text(file, b"shared")
+    assert capped([file, "--rules", "v=keep", "--csv"]).stdout == "v\n" + "shared\n" * 20_000
+
+
+def share_text(file, text):
+    """As Excel stores text: once, for every cell that holds TEXT."""
+    rewrite(file, lambda part: part.replace(b'"inlineStr"><is><t>TEXT</t></is>', b'"s"><v>0</v>'))
+    with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as book:
+        book.writestr("xl/sharedStrings.xml", b"<sst><si><t>%s</t></si></sst>" % text)
 
 
 def rewrite(file, change):

@@ -131,7 +131,7 @@ def test_numbers_keep_the_types_that_they_do_in_sql(hivemask, home):
             .replace("'", "")
             .split()
         )
-        where = {"home": home} if function == "pseudonym_id" else {}
+        where = {"home": home} if function != "round_number" else {}
         results.append(
             getattr(hivemask, function)(pa.array(values).cast(arrow_type(kind)), *options, **where)
         )
