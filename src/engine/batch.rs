@@ -41,6 +41,18 @@ impl<'a> Batch<'a> {
         }
     }
 
+    /// For a batch that has been evaluated, and so checked.
+    pub(super) fn get(&self, row: usize) -> Option<&'a [u8]> {
+        let is_valid = self.validity.is_none_or(|bits| bits[row / 8] >> (row % 8) & 1 == 1);
+        is_valid.then(|| match self.cells {
+            Cells::Values(values) => values.get(row),
+            Cells::Spans { data, spans } => {
+                &data[spans[row][0] as usize..][..spans[row][1] as usize]
+            }
+            Cells::Fixed { data, width } => &data[row * width..][..width],
+        })
+    }
+
     /// Takes the rows that are NULL out of a list.
     pub(crate) fn drop_nulls(&self, rows: &mut Vec<u32>) -> Result<()> {
         match self.validity {

@@ -5,6 +5,7 @@ use super::column::{Column, PADDING, Padded};
 use super::limits::{
     MAX_BATCH_BYTES, MAX_RESULT_BYTES, MAX_VALUE_BYTES, over_limit, result_budget,
 };
+use super::losses::Losses;
 use super::output::Output;
 use super::row::{ROW_ROOM, Row, Shortcut};
 use super::scalar::Scalar;
@@ -45,6 +46,7 @@ pub struct Bound {
     gathered: Vec<Column>,
     /// A lone value that had to be spelt.
     row_text: Vec<u8>,
+    losses: Option<Box<Losses>>,
 }
 
 impl Bound {
@@ -58,6 +60,7 @@ impl Bound {
             present: Vec::new(),
             gathered: vec![Column::default()],
             row_text: Vec::new(),
+            losses: None,
         }
     }
 
@@ -68,6 +71,11 @@ impl Bound {
     /// For a kernel of other inputs than one of text.
     pub(super) fn taking(self, types: Vec<InputTypes>) -> Self {
         Self { gathered: vec![Column::default(); types.len()], types, ..self }
+    }
+
+    /// For a function that gives a value for each row of a batch.
+    pub fn counting(self, losses: Option<Losses>) -> Self {
+        Self { losses: losses.map(Box::new), ..self }
     }
 
     pub fn is_table(&self) -> bool {
@@ -97,6 +105,9 @@ impl Bound {
             }
             _ => self.gather_and_run(columns)?,
         }
+        if let Some(losses) = &self.losses {
+            losses.count(&columns[0], self.output.column());
+        }
         Ok(&self.output)
     }
 
@@ -113,8 +124,8 @@ impl Bound {
             self.output.restart(MAX_RESULT_BYTES);
             match self.kernel.shortcut(row, &mut room) {
                 Shortcut::Wrote(length) => self.output.columns[0].push(&room[..length]),
-                Shortcut::Null => self.output.columns[0].push_null(),
-                Shortcut::Declined => return self.evaluate(&[Batch::text(values, None)]),
+                Shortcut::Null if self.losses.is_none() => self.output.columns[0].push_null(),
+                _ => return self.evaluate(&[Batch::text(values, None)]),
             }
             return Ok(&self.output);
         }

@@ -9,8 +9,8 @@ use super::prune::prune;
 use super::selectors::{Selectors, Treatment};
 use super::splice::{Hit, Splicer};
 use super::token::Token;
-use super::unmatched::Watch;
 use super::walk::{Listener, Walker};
+use super::watch::Watch;
 use crate::Result;
 use crate::engine::{Bound, Column, Kernel, Output, Site, Type, Values};
 use crate::records::Masker;
@@ -24,14 +24,17 @@ const ENOUGH_HITS: usize = 8192;
 /// A result that outgrows its document by more is measured before it is written.
 const UNMEASURED_GROWTH: usize = 16 << 20;
 
-/// Binds any link. If it is `mask_json`, the watch follows its rules.
+/// Binds any link. The watch follows its losses, and the rules of a `mask_json`.
 pub fn bind(link: &Link, types: &[Type], site: &Site<'_>, watch: &mut Watch) -> Result<Bound> {
-    match &link.constants {
+    let losses = watch.losses.clone();
+    let bound = match &link.constants {
         Constants::Rules(rules) => {
-            Ok(Bound::scalar(Box::new(DocumentCodec::new(rules, site, watch)?), 1))
+            Bound::scalar(Box::new(DocumentCodec::new(rules, site, watch)?), 1)
         }
-        Constants::Values(_) => link.bind(types, site),
-    }
+        Constants::Values(_) => link.bind(types, site)?,
+    };
+    watch.losses.clone_from(&losses);
+    Ok(bound.counting(losses))
 }
 
 pub struct DocumentCodec {
@@ -50,6 +53,8 @@ impl DocumentCodec {
         let selectors = Selectors::new(rules, |rule| {
             let chain = rule.action.to_string();
             if !numbers.contains_key(&chain) {
+                let sharers = rules.iter().filter(|other| other.action == rule.action);
+                watch.turn_to(&Vec::from_iter(sharers.map(|it| &*it.selector)).join(", "));
                 let mut bind = |link: &Link, types: &[Type]| bind(link, types, site, watch);
                 let added = masker.add_chain(rule.links(), &mut bind);
                 numbers.insert(chain.clone(), added.map_err(|error| rule.explain(error))?);

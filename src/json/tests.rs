@@ -5,7 +5,8 @@ use serde_json::Value;
 
 use super::mask::DocumentCodec;
 use super::samples::{damaged, document};
-use super::unmatched::{Watch, unmatched_rules};
+use super::unmatched::unmatched_rules;
+use super::watch::Watch;
 use crate::engine::{
     Bound, Column, Function, Input, Kernel, LocalFiles, Needs, Output, Parameter, ParameterKind,
     Returns, Site, Values,

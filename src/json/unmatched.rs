@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering;
 
 use super::names::fold_case;
 use super::paths::{Step, steps};
-use super::selectors::{Matched, Selectors, Treatment, dotted_steps};
+use super::selectors::{Selectors, Treatment, dotted_steps};
 use super::strings::{name_meaning, write_meaning};
 use super::token::Token;
 use super::walk::{Listener, Walker};
@@ -130,26 +130,4 @@ pub fn slips(meant: &str, found: &str) -> Option<usize> {
     };
     let has_ending = distance <= 2 && (has_ending(&meant, &found) || has_ending(&found, &meant));
     (distance <= allowed || has_ending).then_some(distance)
-}
-
-/// Follows which rules have matched while documents are masked.
-#[derive(Default)]
-pub struct Watch(Vec<(Vec<String>, Matched)>);
-
-impl Watch {
-    pub(super) fn add(&mut self, rules: &[Rule], matched: Matched) {
-        self.0.push((rules.iter().map(|rule| rule.selector.clone()).collect(), matched));
-    }
-
-    /// The rules that have matched under none of these, which all watch the same rules.
-    pub fn unmatched(watches: &[Self]) -> Vec<Unmatched> {
-        let lists = watches.first().into_iter().flat_map(|first| first.0.iter().enumerate());
-        let idle = lists.flat_map(|(list, (selectors, _))| {
-            let has_matched = move |rule: usize| {
-                watches.iter().any(|it| it.0[list].1[rule].load(Ordering::Relaxed))
-            };
-            selectors.iter().enumerate().filter(move |(rule, _)| !has_matched(*rule))
-        });
-        idle.map(|(_, selector)| Unmatched { rule: selector.clone(), near: None }).collect()
-    }
 }

@@ -49,8 +49,9 @@ impl LineCodec {
         watch: &mut Watch,
     ) -> Result<Self> {
         let (mut masker, mut pieces) = (Masker::default(), Vec::new());
-        let mut bind = |link: &Link, types: &[Type]| json::bind(link, types, site, watch);
         for column in &projection.columns {
+            watch.turn_to(&column.name);
+            let mut bind = |link: &Link, types: &[Type]| json::bind(link, types, site, watch);
             let field = column.expr.origin().column();
             match (&column.expr, pieces.last_mut()) {
                 (Expr::Source(_), Some(Piece::Fields(run))) if run.end == field => run.end += 1,

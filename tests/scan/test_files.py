@@ -69,8 +69,9 @@ def test_no_value_is_taken_for_a_name_and_no_column_is_missed(tmp_path, ending):
         (table,) = json.loads(done.stdout)["tables"]
         assert [it["name"] for it in table["columns"]] == names and "1342828" not in done.stdout
         assert (table["rows"], table["columns"][1]["kind"]) == (30, "phone")
-    done = hivemask("scan", write(tmp_path / f"a.{ending}", [["A title"], ["x", "y"], *rows]))
-    assert (done.returncode, "--skip-lines 1" in done.stderr) == (4, True)
+    for above in [[["A title"]], [["Exported by", "Li"], ["Source", "CRM"]]]:
+        done = hivemask("scan", write(tmp_path / f"a.{ending}", [*above, ["x", "y", "z"], *rows]))
+        assert (done.returncode, f"--skip-lines {len(above)}" in done.stderr) == (4, True)
 
 
 def test_lines_of_json(tmp_path):

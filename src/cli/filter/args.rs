@@ -59,6 +59,9 @@ pub struct Args {
     /// Go on when a JSON rule matches nothing in the first lines, though a member has a near name
     #[arg(long)]
     pub allow_unmatched: bool,
+    /// Write the file of -o although a rule turns more than 20 different values into NULL
+    #[arg(long)]
+    pub allow_lost_values: bool,
     /// What a line that does not fit does
     #[arg(long, value_enum, default_value_t = OnError::Stop)]
     pub on_error: OnError,

@@ -5,6 +5,7 @@ mod excel;
 mod header;
 mod hints;
 mod input;
+mod losses;
 mod opening;
 mod parquet;
 mod preamble;
@@ -21,7 +22,7 @@ use std::fs;
 use std::num::NonZero;
 
 use hivemask::Error;
-use hivemask::engine::{LocalFiles, Site};
+use hivemask::engine::{LocalFiles, Losses, Site};
 use hivemask::json::Watch;
 use hivemask::lines::LineCodec;
 use hivemask::rules::tree::Rule;
@@ -48,11 +49,9 @@ pub fn run(mut args: Args) -> Result<(), Failure> {
 
     let site = Site::new(&args.home, &LocalFiles, &built_in_database);
     let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
-    let mut watches = Vec::new();
-    watches.resize_with(
-        args.threads.map_or_else(cores, |threads| threads.get().into()),
-        Watch::default,
-    );
+    let threads = args.threads.map_or_else(cores, |threads| threads.get().into());
+    let losses = Losses::default();
+    let mut watches = Vec::from_iter((0..threads).map(|_| Watch::counting(&losses)));
     let mut is_all_read = true;
     match route {
         Route::Lines => is_all_read = mask_lines(&args, &rules, &site, &mut watches, lines)?,
@@ -69,6 +68,7 @@ pub fn run(mut args: Args) -> Result<(), Failure> {
     if is_all_read {
         Watch::unmatched(&watches).iter().for_each(|unmatched| eprintln!("hivemask: {unmatched}"));
     }
+    losses::report(&losses, &args)?;
     output.finish()
 }
 

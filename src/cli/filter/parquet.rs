@@ -59,7 +59,11 @@ pub fn mask(
     let mut sink = Sink::new(output, &source, &given, &own, &origins)?;
 
     let each_column = |watch: &mut Watch| {
-        projection.columns.iter().map(|it| masker(source.fields(), &it.rules, watch)).collect()
+        let bind = |column: &OutputColumn| {
+            watch.turn_to(&column.name);
+            masker(source.fields(), &column.rules, watch)
+        };
+        projection.columns.iter().map(bind).collect()
     };
     let maskers: Vec<Vec<_>> =
         watches.iter_mut().map(each_column).collect::<hivemask::Result<_>>()?;

@@ -5,6 +5,7 @@ use std::path::Path;
 use hivemask::lines::{Format, Layout, Misfit};
 
 use super::args::{Args, ReadOptions};
+use super::hints::TITLE_LINES;
 use super::input::Input;
 use super::reading::count_line_breaks;
 use super::route::{self, Route};
@@ -35,19 +36,13 @@ pub fn each(
     let mut take = |number: u64, values: Values<'_>| {
         rows += 1;
         if rows == 1 && args.format == Format::Delimited {
-            (names, first) = (
-                values().into_iter().map(|it| it.unwrap_or_default().trim().to_owned()).collect(),
-                number,
-            );
+            (names, first) = (cells(values), number);
             if !header::looks_like_data(&names) {
                 return Ok(true);
             }
             names.clear();
         }
-        if rows == 2
-            && names.iter().filter(|it| !it.is_empty()).count() == 1
-            && values().iter().flatten().filter(|it| !it.is_empty()).count() > 1
-        {
+        if rows <= TITLE_LINES && !names.is_empty() && is_below_title(&names, &cells(values)) {
             let problem = format!(
                 "row {first} seems to be a title, above a header: pass --skip-lines {}",
                 number - 1
@@ -66,6 +61,16 @@ pub fn each(
         })?;
     }
     Ok(names)
+}
+
+fn cells(values: Values<'_>) -> Vec<String> {
+    values().into_iter().map(|it| it.unwrap_or_default().trim().to_owned()).collect()
+}
+
+/// A title fills one cell, and a note such as `Exported by,Li` two.
+fn is_below_title(first: &[String], later: &[String]) -> bool {
+    let filled = |row: &[String]| row.iter().filter(|it| !it.is_empty()).count();
+    filled(first) <= 2 && filled(later) > filled(first) && !header::looks_like_data(later)
 }
 
 fn each_line(args: &Args, take: &mut dyn FnMut(u64, Values<'_>) -> Result<bool>) -> Result<()> {
@@ -92,9 +97,10 @@ fn each_line(args: &Args, take: &mut dyn FnMut(u64, Values<'_>) -> Result<bool>)
             let values = || {
                 fields().into_iter().flatten().map(|it| (it != layout.null).then_some(it)).collect()
             };
-            // Only the first two are ever named, and counting costs a pass over the chunk.
+            // Only the first few are ever named, and counting costs a pass over the chunk.
             numbered += 1;
-            if !take(if numbered <= 2 { tally.number(chunk, &line) } else { 0 }, &values)? {
+            if !take(if numbered <= TITLE_LINES { tally.number(chunk, &line) } else { 0 }, &values)?
+            {
                 return Ok(());
             }
         }

@@ -128,6 +128,7 @@ impl SheetCodec {
     fn new(projection: Projection, site: &Site<'_>, watch: &mut Watch) -> Result<Self> {
         let mut masker = Masker::default();
         let add = |column: &OutputColumn| {
+            watch.turn_to(&column.name);
             let is_masked = !matches!(column.expr, Expr::Source(_));
             let added = is_masked.then(|| {
                 masker.add(&column.expr, &mut |link, types| json::bind(link, types, site, watch))

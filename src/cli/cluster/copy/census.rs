@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use hivemask::engine::MOST_LOST;
 use hivemask::json;
 use indicatif::HumanCount;
 
@@ -17,8 +18,6 @@ use crate::cluster::hive::{Kind, Leaf, Session, Table};
 use crate::cluster::progress::Progress;
 use crate::failure::{Exit, Failure, Result};
 
-/// More different values than this are no placeholders, such as `无` and `N/A`.
-const MOST_LOST: u64 = 20;
 const SAMPLED_DOCUMENTS: u32 = 200;
 
 #[derive(Default)]
