@@ -1,4 +1,4 @@
-//! Names the build after its sources.
+//! Names the build after the library's sources.
 
 use std::error::Error;
 use std::hash::{DefaultHasher, Hasher};
@@ -6,18 +6,20 @@ use std::path::Path;
 use std::{fs, io};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    for input in ["src", "Cargo.lock"] {
-        println!("cargo::rerun-if-changed={input}");
-    }
     let mut sources = DefaultHasher::new();
-    hash_tree(Path::new("src"), &mut sources)?;
-    sources.write(&fs::read("Cargo.lock")?);
+    for input in ["src", "Cargo.lock"] {
+        hash_tree(Path::new(input), &mut sources)?;
+    }
     println!("cargo::rustc-env=HIVEMASK_BUILD={:08x}", sources.finish() >> 32);
     Ok(())
 }
 
 fn hash_tree(path: &Path, hasher: &mut impl Hasher) -> io::Result<()> {
+    if path == Path::new("src/cli") {
+        return Ok(());
+    }
     if !path.is_dir() {
+        println!("cargo::rerun-if-changed={}", path.display());
         return fs::read(path).map(|bytes| hasher.write(&bytes));
     }
     let mut paths =

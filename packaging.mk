@@ -65,7 +65,7 @@ tarball-%: $(PACKAGE)/hivemask.jar
 
 # The library's tests, built as the release is and run on CentOS 7's own glibc.
 test-qemu-%: $(TOOLCHAIN)/ready target/data/ip2region.xdb
-	$(call cross_cargo,$*) test --locked --release --target $(call triple,$*) --package hivemask --no-default-features --tests \
+	$(call cross_cargo,$*) test --locked --release --target $(call triple,$*) --package hivemask-core --tests \
 		--config 'target.$(call triple,$*).runner="$(QEMU_$*) -L $(call sysroot,$*) -E LD_LIBRARY_PATH=$(call sysroot,$*)/lib64"'
 
 $(TOOLCHAIN)/ready:

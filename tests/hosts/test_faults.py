@@ -17,7 +17,7 @@ PHONE, MASKED = "13977665544", "139****5544"
 def faulty_jar(tmp_path_factory):
     """The jar, around a build of the library that panics when asked to."""
     target = lab.CACHE / "faults"
-    features = ["--package", "hivemask", "--no-default-features", "--features", "fault-injection"]
+    features = ["--package", "hivemask-core", "--features", "fault-injection"]
     lab.run(
         ["cargo", "build", "--locked", "--lib", *features, "--target-dir", target], cwd=lab.ROOT
     )

@@ -13,16 +13,7 @@ FOLDER = lab.ROOT / "target" / "sanitized"
 def test_the_corpus_through_jni_touches_only_its_own_memory(tmp_path):
     # A JVM cannot load Rust's static runtime, so the C compiler's shared one is loaded first.
     flags = "-Zsanitizer=address -Zexternal-clangrt"
-    build = [
-        "cargo",
-        "build",
-        "--locked",
-        "--package=hivemask",
-        "--lib",
-        "--no-default-features",
-        "--target",
-        TARGET,
-    ]
+    build = ["cargo", "build", "--locked", "--package=hivemask-core", "--target", TARGET]
     env = {"RUSTC_BOOTSTRAP": "1", "RUSTFLAGS": flags, "CARGO_TARGET_DIR": str(FOLDER)}
     lab.run(build, cwd=lab.ROOT, env=env)
     library = (FOLDER / TARGET / "debug" / "libhivemask.so").read_bytes()
