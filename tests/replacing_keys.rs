@@ -4,6 +4,7 @@ use std::fs;
 
 use hivemask::engine::{Batch, Bound, Cells, Column, Function, LocalFiles, Site, Type};
 use hivemask::key::Key;
+use hivemask::shape::{card, idcard};
 use hivemask::succession::Record;
 use hivemask::{Result, functions, lines};
 use proptest::collection::vec;
@@ -108,6 +109,25 @@ proptest! {
         assert_comes_back_and_moves("pseudonym_digits", &texts(&numbers));
         assert_comes_back_and_moves("encrypt", &texts(&bytes));
         assert_comes_back_and_moves("encrypt_sm4", &texts(&bytes));
+    }
+
+    #[test]
+    fn every_number_comes_back_and_moves(
+        ids in vec((any::<i64>(), 0..64u32), 0..200),
+        phones in vec("1[3-9][0-9]{9}|0(10|2[0-9]|[3-9][0-9]{2})-[0-9]{7,8}", 0..200),
+        people in vec("(11|44|65)[0-9]{4}(19|20)[0-9]{2}(0[1-9]|1[0-2])[0-2][1-8][0-9]{3}", 0..200),
+        cards in vec("[0-9]{12,18}", 0..200),
+    ) {
+        let ids = Vec::from_iter(ids.iter().map(|(id, shift)| (id >> shift).to_string()));
+        assert_comes_back_and_moves("pseudonym_id", &texts(&ids));
+        assert_comes_back_and_moves("fake_phone", &texts(&phones));
+        let checked = |bodies: &[String], digit: fn(&[u8]) -> u8| {
+            let bodies = bodies.iter().map(String::as_bytes);
+            Vec::from_iter(bodies.map(|body| Some([body, &[digit(body)]].concat())))
+        };
+        let people = checked(&people, |body| idcard::check_digit(body.try_into().unwrap()));
+        assert_comes_back_and_moves("fake_idcard", &people);
+        assert_comes_back_and_moves("fake_bankcard", &checked(&cards, card::check_digit));
     }
 }
 

@@ -26,8 +26,8 @@ class Case:
     """The values of the inputs after the first."""
 
 
-def subkey(label: str) -> bytes:
-    extracted = hmac.digest(bytes(32), bytes.fromhex(TEST_KEY), "sha256")
+def subkey(label: str, key: str = TEST_KEY) -> bytes:
+    extracted = hmac.digest(bytes(32), bytes.fromhex(key), "sha256")
     return hmac.digest(extracted, label.encode() + b"\1", "sha256")
 
 
