@@ -4,8 +4,10 @@ use crate::VERSION;
 use crate::engine::Function;
 
 /// A line for each release that changed a function's results, or the data that is built into it.
-const CHANGES: &[(&str, &[&str])] =
-    &[("0.4.0", &["cut_sensitive", "mask_address", "mask_json", "mask_text"])];
+const CHANGES: &[(&str, &[&str])] = &[(
+    "0.4.0",
+    &["cut_sensitive", "mask_address", "mask_json", "mask_text", "pii_kind", "replace_sensitive"],
+)];
 
 /// Equal for two releases in which the function gives the same results. Of a release after this
 /// one nothing is known.
