@@ -48,6 +48,18 @@ fn a_name_that_was_found_is_found_again_but_not_inside_a_word() {
 }
 
 #[test]
+fn a_field_for_a_name_makes_one_of_a_word() {
+    assert_finds(&[
+        "我的姓名是<甘露>，帮我查一下",
+        "收件人:<关心怡> 电话:未填",
+        "姓名：<金向前>，学历：本科",
+        r#""户名":"<宁静>""#,
+        "收件人：<张三>收",
+        "姓名为空，收件人：门卫，联系人：王先生，收件人关机",
+    ]);
+}
+
+#[test]
 fn finds_addresses_from_their_divisions_to_their_last_number() {
     assert_finds(&[
         "请把货送到{北京市朝阳区建国路88号SOHO现代城5号楼1203室}，找<李娜>",
@@ -57,6 +69,7 @@ fn finds_addresses_from_their_divisions_to_their_last_number() {
         "地址：{广东省 深圳市 南山区 科苑路１５号}。",
         "寄到{中山北路一百二十三号}就行",
         "{张自忠路3-2号}",
+        "q={北京市+朝阳区+建国路+88+号}",
         "昨晚{丹晨一路9号}停水",
         "{工人北路167、169、171、173号}",
         "寄到{解放南路1077-1083}。",

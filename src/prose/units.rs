@@ -104,7 +104,8 @@ fn kind_of(character: char) -> (char, Class) {
         '0'..='9' => (DIGITS, Class::Digits),
         'a'..='z' | 'A'..='Z' => (LATIN, Class::Latin),
         '·' | '•' | '‧' | '・' | '･' => (DOT, Class::Mark),
-        '\u{A0}' | '\u{3000}' => (' ', Class::Mark),
+        // In a URL a space is a `+`.
+        '\u{A0}' | '\u{3000}' | '+' => (' ', Class::Mark),
         '\r' => ('\n', Class::Mark),
         '\u{C0}'..='\u{1FFF}' => (LATIN, Class::Latin),
         _ => (character, Class::Mark),
