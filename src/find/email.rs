@@ -8,24 +8,9 @@ use crate::shape::email::is_label_byte;
 /// no longer than a long name.
 const BEFORE_ADDRESS: &str = "箱件系是为给到至或和及送";
 const LONGEST_NAME: usize = 6;
-const CHINESE_DOMAINS: [&str; 16] = [
-    "中国",
-    "中國",
-    "公司",
-    "网络",
-    "網絡",
-    "网址",
-    "香港",
-    "澳门",
-    "台湾",
-    "台灣",
-    "集团",
-    "商城",
-    "政务",
-    "公益",
-    "在线",
-    "中文网",
-];
+/// In scripts without spaces only a list can tell a top-level domain from the rest of a sentence.
+const UNSPACED_DOMAINS: &str = "中国 中國 公司 网络 網絡 网址 网站 网店 香港 澳门 澳門 台湾 台灣 新加坡 \
+    广东 佛山 集团 企业 商城 商店 商标 政务 政府 机构 公益 在线 中文网 我爱你 コム みんな 한국 닷컴 닷넷";
 
 /// Fewer than a local part may hold, so that `to=` or `请联系` before an address is no part of it.
 #[inline(always)]
@@ -112,8 +97,10 @@ fn label_length(text: &[u8], takes_unspaced: bool) -> usize {
 #[inline(always)]
 fn top_level_length(text: &[u8], spaced: usize) -> Option<usize> {
     if spaced == 0 {
-        let domain = CHINESE_DOMAINS.iter().find(|domain| text.starts_with(domain.as_bytes()));
-        return domain.map(|domain| domain.len());
+        let is_there = |domain: &&str| text.starts_with(domain.as_bytes());
+        return first_letter(text)
+            .and_then(|_| UNSPACED_DOMAINS.split(' ').find(is_there))
+            .map(str::len);
     }
     let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
     (spaced >= 2 && text[..2].iter().all(is_letter) && !is_file_type(&text[..spaced]))
@@ -142,7 +129,8 @@ fn first_letter(text: &[u8]) -> Option<char> {
     // Most often it is Chinese punctuation, which starts with EF.
     (width > 1 && text[0] != 0xEF).then_some(())?;
     let character = str::from_utf8(text.get(..width)?).ok()?.chars().next()?;
-    let is_known = matches!(character, '\u{300}'..='\u{36F}' | '\u{4E00}'..='\u{9FFF}');
+    // The scripts of India and Thailand join their letters with marks that are not alphabetic.
+    let is_known = matches!(character, '\u{300}'..='\u{36F}' | '\u{900}'..='\u{EFF}' | '\u{4E00}'..='\u{9FFF}');
     (is_known || character.is_alphabetic()).then_some(character)
 }
 

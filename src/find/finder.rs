@@ -101,7 +101,7 @@ impl Finder {
             let signs = patterns::Signs::read(simd, padded, length);
             patterns::find_all(text, signs, kinds, found);
             if signs.may_have_value() {
-                let as_typed = |at| &typed[escapes.as_typed(&narrowed.as_typed(&(at..at + 1)))];
+                let as_typed = |stretch| &typed[escapes.as_typed(&narrowed.as_typed(&stretch))];
                 labelled::find_all(text, &as_typed, kinds, found);
             }
             if kinds.has_any(mentions::KINDS) {

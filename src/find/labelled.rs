@@ -20,31 +20,39 @@ macro_rules! patterns {
     )*};
 }
 
-const ENDING: &str = "(?:号码?|號碼?|(?i-u:[_ -]?(?:id|no\\.?|number|code|key|hash|name)))?";
-const OPENER: &str = "(?:[\\[(【“「]|(?i-u:bearer|basic) )?";
+const ENDING: &str = "(?:号码?|號碼?| ?[码碼]|(?i-u:[_ -]?\
+    (?:id|no\\.?|num(?:ber)?|code|key|hash|name|value|str|new|old|again|confirm(?:ation)?)))?";
+/// What HTML and Markdown put between a label and its value.
+const TAG: &str = "</?(?:b|strong|span|label|td)>";
+const OPENER: &str = "(?:[\\[(【“「]|(?i-u:bearer|basic|negotiate|ntlm|\\*\\*) )?";
 const MONTH: &str = "(?i-u:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\\.?";
 const NUMERAL: &str = "[0-9〇零一二三四五六七八九十]";
 const CHINESE_DATE: &str = "[0-9]{4} ?年(?: ?[0-9]{1,2} ?月(?: ?[0-9]{1,2} ?[日号])?)?";
 
 patterns! {
     /// What joins a label to its value beyond doubt.
-    STATED = "^{ENDING}[12]?[\"'\\])】”]?[ \t+]{{0,8}}\
-        (?:=>|[:=>：＝]|(?:已?(?:修改|改|重置|设置|设|更新)|就)?[为為是成] ?[:：]?)[ \t+]{{0,32}}{OPENER}";
+    STATED = "^{ENDING}[12]?(?:\\\\{{0,3}}[\"']|[\\])】”]|\\([一-龥]{{1,8}}\\)|\\*\\*|{TAG})?[ \t+]{{0,8}}\
+        (?:=>|[:=>：＝]|(?:已?(?:修改|改|重置|设置|设|更新)|默认|[就还也])?[为為是成]了? ?[:：]?)\
+        (?:{TAG}){{0,3}}[ \t+]{{0,32}}{OPENER}";
     /// What may stand between a label and its value otherwise.
-    IMPLIED = "^{ENDING}(?:\"? ?[:：][ \t]{{0,8}}\r?\n[ \t]{{0,32}}|】?(?:[ \t+]{{1,8}}(?:(?:is|on|in) )?)?){OPENER}";
+    IMPLIED = "^{ENDING}(?:\"? ?[:：][ \t]{{0,8}}\r?\n[ \t]{{0,32}}\
+        |】?(?:{TAG}){{0,3}}(?:[ \t+]{{1,8}}(?:(?:is|was|on|in) )?)?){OPENER}";
     /// What follows the quote that ends a string in JSON.
     AFTER_STRING = "^[ \t\r\n]*(?:[,:}}\\]]|$)";
     /// The next parameter or tag, after a value with no quotes.
     NEXT_ITEM = "^(?:[&,;|][A-Za-z_][A-Za-z0-9_.-]{{0,40}}[=:]|</)";
-    NO_VALUE = "^(?:(?i-u:null|true|false|none|nil|undefined)|[A-Z]+_[0-9]+)$";
+    NO_VALUE = "^(?i-u:null|true|false|none|nil|undefined)$";
+    /// What `redact_text` wrote. A joint may have taken its bracket.
+    PLACEHOLDER = "^(?-u:.)?\\[[A-Z]{{2,8}}_[0-9]{{1,9}}\\]";
     /// As in `验证码120秒内有效` and `支付宝5000元`.
-    QUANTITY = "^[0-9][0-9.~-]{{0,12}}(?:位|次|秒|分钟|小时|个|元|块|万)";
-    ACCOUNT = "^(?:[0-9*]{{3,6}}(?:[ -][0-9*]{{3,6}}){{2,5}}|[A-Za-z0-9_*][A-Za-z0-9_.@*+-]{{0,126}}[A-Za-z0-9_*])";
+    QUANTITY = "^(?:[0-9]{{1,3}}(?:[~-][0-9]{{1,3}})?(?:位|次|秒|分钟|小时|个|万)|[0-9][0-9.]{{0,8}}[元块])";
+    ACCOUNT = "^(?:[0-9*]{{3,6}}(?:[ -][0-9*]{{3,6}}){{2,5}}[0-9*]{{0,16}}\
+        |[A-Za-z0-9_*][A-Za-z0-9_.@*+-]{{0,126}}[A-Za-z0-9_*])";
     BIRTHDAY = "^(?:{CHINESE_DATE}|(?:{NUMERAL}{{2,4}}年)?{NUMERAL}{{1,2}}月(?:{NUMERAL}{{1,3}}[日号]?)?\
-        |(?:[0-9]{{1,2}}[ -])?{MONTH}[ ,-]{{1,2}}[0-9]{{1,4}}(?:[a-z]{{0,2}},? [0-9]{{4}})?\
+        |(?:[0-9]{{1,2}}[a-z]{{0,2}}[ -])?{MONTH}[ ,-]{{1,2}}[0-9]{{1,4}}(?:[a-z]{{0,2}},? [0-9]{{4}})?\
         |[0-9]{{1,4}}(?:[-/.][0-9]{{1,4}}){{1,2}}|[0-9]{{4}} [0-9]{{2}} [0-9]{{2}}|-?[0-9*]{{4,14}})";
     /// As in `1965年3月出生`.
-    BORN_ON = "({CHINESE_DATE}) ?$";
+    BORN_ON = "({CHINESE_DATE}|[0-9]{{4}}(?:[-/.][0-9]{{1,2}}){{1,2}}) ?$";
     /// As in `482913是您的登录验证码`.
     CODE_FIRST = "(?-u:\\b)([0-9]{{4,8}}) ?[是为，(][一-龥]{{0,8}}$";
     DOCUMENT = "^(?:[A-Za-z]{{1,3}}[0-9]{{5,12}}|[0-9]{{7,12}})(?:\\([0-9A]\\)|[A-Za-z])?";
@@ -54,13 +62,16 @@ patterns! {
         (?:[A-Za-z0-9+/=*:,. \t\r\n]|-[A-Z0-9])*(?:-----END [A-Z0-9 ]{{11,40}}-----)?";
     /// A line of a key that came a line at a time, as OpenSSL or OpenSSH wraps it.
     PEM_LINE = "^[A-Za-z0-9+/*]{{62}}(?:[A-Za-z0-9+/*]{{6}})?[A-Za-z0-9+/=*]{{2}}$";
-    /// Up to a URL's last `@` before its path.
-    USER = "^[!$-.0-9;=@-Z_a-z~]{{0,128}}:[!#-.0-;=?-Z^_a-z~]{{1,128}}@";
 }
 
-/// How one byte of the text was typed. A quote or a space that is escaped more deeply than its
+/// The end of a value is searched again, since it may be the label of the next, as in
+/// `微信access_token=…` and `Authorization: Token …`.
+const LONGEST_LABEL: usize = 32;
+const LONGEST_AUTHORITY: usize = 512;
+
+/// How a stretch of the text was typed. A quote or a space that is escaped more deeply than its
 /// label is part of the value.
-type AsTyped<'a> = &'a dyn Fn(usize) -> &'a [u8];
+type AsTyped<'a> = &'a dyn Fn(Range<usize>) -> &'a [u8];
 
 pub fn find_all<'a>(text: &'a [u8], as_typed: AsTyped<'a>, kinds: Kinds, finds: &mut Vec<Found>) {
     if kinds.has(Kind::Secret) && is_key_line(text) {
@@ -78,7 +89,7 @@ pub fn find_all<'a>(text: &'a [u8], as_typed: AsTyped<'a>, kinds: Kinds, finds: 
         else {
             continue;
         };
-        from = from.max(place.end);
+        from = from.max(place.start).max(place.end.saturating_sub(LONGEST_LABEL));
         let personal = place.start + usize::from(kind == Kind::Document)..place.end;
         if text[personal.clone()].iter().any(|byte| ![TAKEN, b'\r', b'\n'].contains(byte)) {
             finds.push(Found { kind, place, personal });
@@ -117,16 +128,36 @@ impl Reader<'_> {
                 *from = token.end;
                 self.text[token.clone()].contains(&b'.').then_some(token)
             }
-            Cue::Url => {
-                let user = self.matched(&USER, word.end)?;
-                Some(user.start + memchr::memchr(b':', &self.text[user.clone()])? + 1..user.end - 1)
-            }
+            Cue::Url => self.url_password(word),
         }
+    }
+
+    /// From the first `:` after `://` to the last `@` before the path.
+    fn url_password(&self, word: Range<usize>) -> Option<Range<usize>> {
+        let text = &self.text[..self.text.len().min(word.end + LONGEST_AUTHORITY)];
+        let is_end = |&at: &usize| match text[at] {
+            0..=b' ' | b'/' | b'<' | b'>' | 0x80.. => {
+                self.depth(at) <= self.depth(word.start).max(self.depth(word.end - 1))
+            }
+            byte => byte == b'"',
+        };
+        let authority = &text[word.end..(word.end..text.len()).find(is_end).unwrap_or(text.len())];
+        let user = &authority[..memchr::memrchr(b'@', authority)?];
+        let colon = user.iter().position(|byte| b":?#[".contains(byte))?;
+        (user[colon] == b':' && !PLACEHOLDER.is_match(&user[colon..]))
+            .then_some(word.end + colon + 1..word.end + user.len())
+    }
+
+    /// How many times the character that starts here was URL-encoded.
+    fn depth(&self, at: usize) -> usize {
+        let end = self.text.len().min(at + (self.text[at].leading_ones() as usize).max(1));
+        let [b'%', inner @ .., _, _] = (self.as_typed)(at..end) else { return 0 };
+        1 + inner.chunks(2).take_while(|digits| digits == b"25").count()
     }
 
     fn before_label(&self, word: Range<usize>) -> Option<Range<usize>> {
         let pattern = match str::from_utf8(&self.text[word.clone()]).ok()? {
-            "出生" => &BORN_ON,
+            "出生" | "出生于" | "生于" => &BORN_ON,
             "验证码" => &CODE_FIRST,
             _ => return None,
         };
@@ -156,18 +187,24 @@ impl Reader<'_> {
         if key_quote.is_some() && !text[joint.clone()].iter().any(|byte| b":=".contains(byte)) {
             return None;
         }
-        let is_quoted = matches!(first, b'"' | b'\'');
-        let start = joint.end + usize::from(is_quoted);
+        // Python prints JSON that holds JSON with `\\"` for its inner quotes.
+        let slashes = text[joint.end..].iter().take(3).take_while(|&&byte| byte == b'\\').count();
+        let is_quoted = matches!(text.get(joint.end + slashes), Some(b'"' | b'\''));
+        let start = if is_quoted { joint.end + slashes + 1 } else { joint.end };
         let value = match kind {
             Kind::Birthday => self.matched(&BIRTHDAY, start)?,
             Kind::Document => self.matched(&DOCUMENT, start)?,
             Kind::Device => self.matched(&DEVICE, start).filter(|value| value.len() >= 12)?,
             _ if is_quoted => {
-                let value = self.quoted(joint.end, key_quote)?;
-                return Some(value).filter(|value| !self.is_placeholder(value));
+                let mut value = self.quoted(start - 1, key_quote)?;
+                if text[value.clone()].ends_with(&text[joint.end..start - 1]) {
+                    value.end -= slashes;
+                }
+                let placeholder = self.matched(&PLACEHOLDER, start);
+                return Some(value).filter(|value| placeholder.as_ref() != Some(value));
             }
             Kind::Account => self.matched(&ACCOUNT, start)?,
-            _ => self.unquoted(start, key_quote.is_some(), text[start - 1] == b'='),
+            _ => self.unquoted(joint, key_quote.is_some(), label.eq_ignore_ascii_case(b"cookie")),
         };
         let bytes = &text[value.clone()];
         if !matches!(kind, Kind::Secret | Kind::Account) {
@@ -179,27 +216,16 @@ impl Reader<'_> {
         let fewest = if kind == Kind::Account { 5 } else { 3 };
         let is_likely =
             is_stated || (bytes.len() >= fewest && (!label.is_ascii() || bytes.iter().any(is_odd)));
-        if bytes.len() > 64 {
-            *from = value.end;
-        }
-        let is_quantity = self.matched(&QUANTITY, start).is_some();
-        (is_likely && !is_quantity && !self.is_nothing(&value)).then_some(value)
-    }
-
-    /// Whether a value with no quotes says that there is none, or is `redact_text`'s placeholder.
-    fn is_nothing(&self, value: &Range<usize>) -> bool {
-        let bytes = &self.text[value.clone()];
-        NO_VALUE.is_match(bytes) && (!bytes.contains(&b'_') || self.text[value.start - 1] == b'[')
-    }
-
-    fn is_placeholder(&self, value: &Range<usize>) -> bool {
-        matches!(self.text[value.clone()], [b'[', .., b']'])
-            && self.is_nothing(&(value.start + 1..value.end - 1))
+        *from = word.end.max(value.end.saturating_sub(LONGEST_LABEL));
+        let is_nothing = NO_VALUE.is_match(bytes)
+            || QUANTITY.is_match(&text[start..])
+            || PLACEHOLDER.is_match(&text[start - 1..]);
+        (is_likely && !is_nothing).then_some(value)
     }
 
     /// What stands between the quote at `opening` and its like, or else the line's end.
     fn quoted(&self, opening: usize, key_quote: Option<usize>) -> Option<Range<usize>> {
-        let width = |at: usize| (self.as_typed)(at).len();
+        let width = |at: usize| (self.as_typed)(at..at + 1).len();
         let ends_string =
             |at: usize| self.text[at] == b'"' && AFTER_STRING.is_match(&self.text[at + 1..]);
         let depth = width(opening);
@@ -216,21 +242,24 @@ impl Reader<'_> {
     }
 
     /// A secret up to the next space, quote, parameter or Chinese character. One that is assigned
-    /// may start in Chinese.
-    fn unquoted(&self, start: usize, is_in_json: bool, is_assigned: bool) -> Range<usize> {
-        let text = self.text;
-        let depth = |at: usize| {
-            Some((self.as_typed)(at)).filter(|typed| typed.starts_with(b"%")).map_or(1, <[u8]>::len)
-        };
-        let (label_depth, takes_chinese) = (depth(start - 1), is_assigned && text[start] >= 0xE4);
+    /// may start in Chinese, and a list of cookies is one secret.
+    fn unquoted(&self, joint: Range<usize>, is_in_json: bool, is_list: bool) -> Range<usize> {
+        let (text, start) = (self.text, joint.end);
+        // A `+` is a space that was encoded once more.
+        let depth = |at: usize| self.depth(at) + usize::from(text[at] == b'+');
+        let before = joint.start.min(start.saturating_sub("码".len()))..start;
+        let label_depth =
+            before.filter(|&at| text[at] & 0xC0 != 0x80).map(depth).max().unwrap_or(0);
+        let takes_chinese = text[start - 1] == b'=' && text[start] >= 0xE4;
         let is_end = |&at: &usize| {
             let ends = match text[at] {
                 b',' | b'{' | b'}' | b'[' | b']' if is_in_json => true,
+                b';' | b' ' if is_list => text[at] == b' ' && text[at - 1] != b';',
                 b'&' | b',' | b';' | b'|' | b'<' => NEXT_ITEM.is_match(&text[at..]),
                 0xE4..=0xE9 => !takes_chinese,
                 byte => matches!(byte, 0..=b' ' | b'"' | 0xE0..),
             };
-            ends && depth(at) <= label_depth
+            ends && self.depth(at) <= label_depth
         };
         let end = (start..text.len()).find(is_end).unwrap_or(text.len());
         let closers =

@@ -27,9 +27,9 @@ const WORDS: [(Cue, &str); 9] = [
     (
         Cue::Label(Kind::Secret),
         "密码 密碼 口令 验证码 驗證碼 校验码 动态码 安全码 取件码 授权码 密钥 秘钥 私钥 令牌 \
-         password passwd passphrase passcode pwd pass pin otp cvv cvc secret token bearer \
-         authorization credential api~key access~key private~key session~id cookie \
-         verification~code verify~code sms~code",
+         password passwd passphrase passcode pwd pass pin otp cvv cvv2 cvc cvc2 secret token \
+         bearer authorization credential api~key access~key private~key session~id \
+         cookie verification~code verify~code sms~code",
     ),
     (
         Cue::Label(Kind::Account),
@@ -38,8 +38,8 @@ const WORDS: [(Cue, &str); 9] = [
     ),
     (
         Cue::Label(Kind::Birthday),
-        "生日 出生 出生日期 出生年月 出生年月日 出生时间 出生于 生于 \
-         birthday birth~date birth dob born",
+        "生日 出生 出生日期 出生年月 出生年月日 出生年份 出生时间 出生于 生于 \
+         birth~day birth~date birth~time birth~year birth dob born",
     ),
     (
         Cue::Label(Kind::Document),

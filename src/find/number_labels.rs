@@ -27,7 +27,8 @@ const WORDS: [(Label, &str); 5] = [
     ),
     (
         Label::Of(Kind::IdCard),
-        "身份证 身份證 证件 身份号码 idcard idno idnumber identity certno sfz sfzh",
+        "身份证 身份證 身分證 证件 證件 身份号码 \
+         idcard idno idnumber identity identitycard certno sfz sfzh",
     ),
     (
         Label::Of(Kind::BankCard),

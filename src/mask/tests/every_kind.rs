@@ -88,7 +88,16 @@ fn worst_cases_are_searched_in_linear_time() {
         let text = piece.repeat(BYTES / piece.len());
         assert!(masked(&text) == text, "{piece}");
     }
-    for piece in ["pwd=", "pwd='", "qq1", "-----BEGIN PRIVATE KEY-----", "13428282152", "+1 "] {
+    for piece in [
+        "pwd=",
+        "pwd='",
+        "cookie: a; ",
+        "://a:b@",
+        "qq1",
+        "-----BEGIN PRIVATE KEY-----",
+        "13428282152",
+        "+1 ",
+    ] {
         let text = piece.repeat(BYTES / piece.len());
         assert_eq!(masked(&text).len(), text.len());
     }
