@@ -23,6 +23,13 @@ struct ArrowArray;
 // that number. A function that makes tokens or hashes refuses a larger one, which has lost digits.
 #define HM_FRAME_FLOATS 1
 
+// A flag: go on although a rule for JSON matches nothing in the first rows, and a member has a
+// near name.
+#define HM_ALLOW_UNMATCHED 2
+
+// A flag: go on although a rule turns more than 20 different values into NULL.
+#define HM_ALLOW_LOST_VALUES 4
+
 #define HM_OK 0
 
 // A function, an option or a rule is written wrongly.
@@ -153,6 +160,7 @@ int32_t hm_arrow_bind(const char *name,
                       struct hm_arrow_call **call);
 
 // The same for a rule list, over a struct of a table's columns. Its result is such a struct too.
+// It also takes the flags `HM_ALLOW_UNMATCHED` and `HM_ALLOW_LOST_VALUES`.
 int32_t hm_arrow_bind_rules(const char *rules,
                             const struct ArrowSchema *schema,
                             uint32_t flags,

@@ -17,6 +17,8 @@ Home = Union[str, "os.PathLike[str]", None]
 
 _HERE = Path(__file__).parent
 _FRAME_FLOATS = 1
+ALLOW_UNMATCHED = 2
+ALLOW_LOST_VALUES = 4
 _library = ctypes.CDLL(str(_HERE / "libhivemask.so"))
 _library.hm_last_error.restype = _library.hm_version.restype = c_char_p
 
@@ -49,8 +51,8 @@ def call(name: str, options: Sequence[str], table: pa.Table, home: Home) -> pa.C
     return _evaluate("hm_arrow_bind", [_text(name), constants, c_size_t(len(options))], table, home)
 
 
-def apply(rules: str, table: pa.Table, home: Home) -> pa.Table:
-    rows = _evaluate("hm_arrow_bind_rules", [_text(rules)], table, home)
+def apply(rules: str, table: pa.Table, home: Home, flags: int) -> pa.Table:
+    rows = _evaluate("hm_arrow_bind_rules", [_text(rules)], table, home, flags)
     return pa.Table.from_batches([pa.RecordBatch.from_struct_array(it) for it in rows.chunks])
 
 
@@ -62,11 +64,14 @@ def project(rules: str, schema: pa.Schema) -> list[Output]:
     return outputs
 
 
-def _evaluate(bind: str, what: Sequence[object], table: pa.Table, home: Home) -> pa.ChunkedArray:
+def _evaluate(
+    bind: str, what: Sequence[object], table: pa.Table, home: Home, flags: int = 0
+) -> pa.ChunkedArray:
+    flags |= _FRAME_FLOATS
     site = _Site(None if home is None else _text(home), _text(_HERE / "ip2region.xdb"))
     bound = c_void_p()
     with _exported(table.schema) as schema:
-        _check(getattr(_library, bind)(*what, schema, _FRAME_FLOATS, byref(site), byref(bound)))
+        _check(getattr(_library, bind)(*what, schema, flags, byref(site), byref(bound)))
     try:
         # A table with no rows may have no batch, and its result still needs a type.
         batches = table.to_batches() or [pa.RecordBatch.from_pylist([], table.schema)]

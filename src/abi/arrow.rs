@@ -11,12 +11,13 @@ use arrow_array::cast::AsArray;
 use arrow_array::ffi::{self, FFI_ArrowArray, FFI_ArrowSchema};
 use arrow_array::{Array, ArrayRef, make_array};
 use arrow_schema::{ArrowError, DataType, Field, Fields};
-use hivemask::arrow::{ArrayCall, Floats, TableMasker, source_fields};
+use hivemask::arrow::{ArrayCall, Floats, source_fields};
 use hivemask::rules::projection::{Expr, project};
 use hivemask::rules::schema::Schema;
 use hivemask::rules::sql::spark_select_item;
 use hivemask::{Error, Result, functions};
 
+use super::rules::{Allowed, CheckedRules};
 use super::status::status;
 use super::types::hm_site;
 use super::{borrow, site};
@@ -24,6 +25,11 @@ use super::{borrow, site};
 /// A flag: doubles are as data frames have them. NaN is NULL, and a whole number below 10^15 means
 /// that number. A function that makes tokens or hashes refuses a larger one, which has lost digits.
 pub const HM_FRAME_FLOATS: u32 = 1;
+/// A flag: go on although a rule for JSON matches nothing in the first rows, and a member has a
+/// near name.
+pub const HM_ALLOW_UNMATCHED: u32 = 2;
+/// A flag: go on although a rule turns more than 20 different values into NULL.
+pub const HM_ALLOW_LOST_VALUES: u32 = 4;
 
 /// A function or rules, bound to the type of the arrays that they will get.
 pub struct hm_arrow_call {
@@ -33,7 +39,7 @@ pub struct hm_arrow_call {
 
 enum Work {
     Function(Box<ArrayCall>),
-    Rules(TableMasker),
+    Rules(CheckedRules),
 }
 
 /// Like `hm_bind`. `schema` is that of the function's column, or of a struct of its columns.
@@ -68,6 +74,7 @@ pub unsafe extern "C" fn hm_arrow_bind(
 }
 
 /// The same for a rule list, over a struct of a table's columns. Its result is such a struct too.
+/// It also takes the flags `HM_ALLOW_UNMATCHED` and `HM_ALLOW_LOST_VALUES`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hm_arrow_bind_rules(
     rules: *const c_char,
@@ -81,10 +88,13 @@ pub unsafe extern "C" fn hm_arrow_bind_rules(
         borrow::hand_over(call, || {
             let (rules, columns) =
                 (functions::parse_rules(borrow::text(rules, "rules")?)?, columns_of(schema)?);
+            let allowed = Allowed {
+                unmatched: flags & HM_ALLOW_UNMATCHED != 0,
+                lost_values: flags & HM_ALLOW_LOST_VALUES != 0,
+            };
+            let floats = floats(flags & !(HM_ALLOW_UNMATCHED | HM_ALLOW_LOST_VALUES))?;
             let masker = site::with_site(site.as_ref(), |site| {
-                TableMasker::new(&columns, &rules, floats(flags)?, &mut |link, types| {
-                    link.bind(types, site)
-                })
+                CheckedRules::new(&columns, &rules, floats, allowed, site)
             })?;
             let (input, work) = (DataType::Struct(columns), Work::Rules(masker));
             Ok(hm_arrow_call { input, work })

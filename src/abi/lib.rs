@@ -8,6 +8,7 @@
 mod arrow;
 mod borrow;
 mod call;
+mod rules;
 mod site;
 mod status;
 mod types;

@@ -8,14 +8,18 @@ use arrow_schema::Fields;
 use super::feed::{feed, once_each, plain_type};
 use super::nested::{Entries, Scope, structs};
 use super::read::{Floats, Reader};
+use super::spell::texts_at;
 use super::types::source_fields;
 use super::write::Writer;
-use crate::Result;
-use crate::engine::{Function, Type};
+use crate::engine::{Function, Site, Type};
+use crate::json::{self, Unmatched, Watch};
 use crate::records::{Bind, Masker};
 use crate::rules::projection::{Expr, Projection, project};
 use crate::rules::schema::{Place, Schema, Step};
-use crate::rules::tree::Rule;
+use crate::rules::tree::{Link, Rule};
+use crate::{Error, Result};
+
+const FIRST_ROWS: usize = 200;
 
 pub struct TableMasker {
     projection: Projection,
@@ -36,15 +40,28 @@ impl TableMasker {
         columns: &Fields,
         rules: &[Rule],
         floats: Floats,
-        bind: &mut Bind<'_>,
+        site: &Site<'_>,
+        watch: &mut Watch,
     ) -> Result<Self> {
         let projection = project(Schema::Table(&source_fields(columns)), rules)?;
         let mut chains = Vec::new();
         for column in &projection.columns {
+            watch.turn_to(&column.name);
+            let bind = &mut |link: &Link, types: &[Type]| json::bind(link, types, site, watch);
             add_chains(&column.expr, floats, bind, &mut chains)
                 .map_err(|error| column.rules[0].explain(error))?;
         }
         Ok(Self { projection, chains })
+    }
+
+    /// A rule for JSON that matches nothing in the first rows, where a member has a near name.
+    pub fn misspelt_rule(&self, columns: &[ArrayRef]) -> Result<Option<Unmatched>> {
+        let first = Vec::from_iter(columns.iter().map(|it| it.slice(0, it.len().min(FIRST_ROWS))));
+        let unmatched = json::unmatched_in(&self.projection, |place| {
+            let texts = texts_at(&first, place)?.into_iter().flatten();
+            Ok::<_, Error>(texts.map(String::into_bytes).collect())
+        })?;
+        Ok(unmatched.into_iter().find(|it| it.near.is_some()))
     }
 
     /// Takes an array for each of the columns that it was made for, all as long. One that no rule

@@ -1,6 +1,7 @@
 //! Counts the values that functions turn into NULL, so that none is lost in silence.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -14,7 +15,7 @@ pub const MOST_LOST: u64 = 20;
 
 #[derive(Clone, Default)]
 pub struct Lost {
-    pub values: u64,
+    values: u64,
     /// Hashes, up to one past [`MOST_LOST`].
     different: BTreeSet<u64>,
 }
@@ -22,6 +23,14 @@ pub struct Lost {
 impl Lost {
     pub fn is_grave(&self) -> bool {
         self.different.len() as u64 > MOST_LOST
+    }
+}
+
+impl fmt::Display for Lost {
+    fn fmt(&self, to: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let many = if self.is_grave() { ", many of them different" } else { "" };
+        let noun = if self.values == 1 { "value" } else { "values" };
+        write!(to, "{} {noun} became NULL{many}", self.values)
     }
 }
 

@@ -28,5 +28,5 @@ pub use names::fold_case;
 pub use parts::{Part, for_each_part, is_document, spell_step};
 pub use paths::{Step, is_path, steps};
 pub use scanner::MAX_DEPTH;
-pub use unmatched::{Unmatched, member_rules, slips, unmatched_rules};
+pub use unmatched::{Unmatched, member_rules, slips, unmatched_in, unmatched_rules};
 pub use watch::Watch;

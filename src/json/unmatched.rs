@@ -11,8 +11,10 @@ use super::selectors::{Selectors, Treatment, dotted_steps};
 use super::strings::{name_meaning, write_meaning};
 use super::token::Token;
 use super::walk::{Listener, Walker};
-use crate::Result;
+use crate::rules::projection::{Expr, Projection};
+use crate::rules::schema::Place;
 use crate::rules::tree::{Constants, Rule};
+use crate::{Error, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Unmatched {
@@ -55,6 +57,20 @@ pub fn unmatched_rules<'a>(
         for nested in member_rules(rule) {
             unmatched.extend(unmatched_rules(nested, documents.iter().map(Vec::as_slice))?);
         }
+    }
+    Ok(unmatched)
+}
+
+/// The same for all of a projection. `first` gives the first values at a place of its source.
+pub fn unmatched_in<E: From<Error>>(
+    projection: &Projection,
+    first: impl Fn(&Place) -> std::result::Result<Vec<Vec<u8>>, E>,
+) -> std::result::Result<Vec<Unmatched>, E> {
+    let mut unmatched = Vec::new();
+    for expr in projection.columns.iter().flat_map(|column| column.expr.all()) {
+        let Expr::Apply { link, .. } = expr else { continue };
+        let Constants::Rules(rules) = &link.constants else { continue };
+        unmatched.extend(unmatched_rules(rules, first(expr.origin())?.iter().map(Vec::as_slice))?);
     }
     Ok(unmatched)
 }

@@ -41,7 +41,7 @@ def test_they_are_counted_and_many_hold_the_file_back(run, tmp_path, ending):
     done = run([write(file, [*range(1, 21)] * 60), *options])
     assert (done.returncode, done.stderr.splitlines()) == (
         0,
-        ['hivemask: "born": 1,200 values became NULL', 'hivemask: "pay": 1 value became NULL'],
+        ['hivemask: "born": 1200 values became NULL', 'hivemask: "pay": 1 value became NULL'],
     )
 
 

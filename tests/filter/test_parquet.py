@@ -2,8 +2,10 @@
 
 import datetime
 import random
+import uuid
 from decimal import Decimal
 
+import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -134,6 +136,17 @@ def test_nothing_of_the_source_rides_along(through, files):
 def test_a_misspelt_rule_for_json_is_refused(through):
     table = pa.table({"extra": ['{"mobile":"13428282152"}']})
     assert "but a member is named" in through(table, "extra=mask_json(mobil=mask_phone)", code=6)
+    inside = pa.table({"all": [table["extra"].to_pylist()]})
+    assert "but a member is named" in through(inside, "all[*]=mask_json(mobil=mask_phone)", code=6)
+
+
+def test_a_uuid_stays_one(through, files):
+    ids = pa.array([bytes(range(16)), None], pa.uuid())
+    through(pa.table({"id": ids}), "id=keep")
+    assert duckdb.sql(f"FROM '{files[1]}'").fetchall() == [
+        (uuid.UUID(bytes=bytes(range(16))),),
+        (None,),
+    ]
 
 
 def test_damage_gives_an_error_or_the_right_rows_and_never_half_a_file(run, files):

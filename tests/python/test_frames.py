@@ -107,3 +107,21 @@ def test_pip_installs_it_from_a_git_url(tmp_path):
     )
     assert printed == wheel.EXAMPLE_PRINTS
     assert (folder / "hivemask" / "py.typed").exists()
+
+
+def test_a_misspelt_rule_for_json_is_refused(hivemask):
+    rows, rules = [{"extra": '{"mobile":"13428282152"}'}], "extra=mask_json(mobil=mask_phone)"
+    with pytest.raises(hivemask.HivemaskError, match='a member is named "mobile"'):
+        hivemask.apply(rows, rules)
+    assert hivemask.apply(rows, rules, allow_unmatched=True) == rows
+
+
+def test_many_lost_values_are_refused(hivemask):
+    frame, rules = (
+        pd.DataFrame({"d": [f"{day}/7/1983" for day in range(1, 22)]}),
+        "d=round_date(year)",
+    )
+    with pytest.raises(hivemask.HivemaskError, match='"d": 21 values became NULL'):
+        hivemask.apply(frame, rules)
+    assert hivemask.apply(frame, rules, allow_lost_values=True)["d"].isna().all()
+    assert hivemask.apply(frame[:20], rules)["d"].isna().all()

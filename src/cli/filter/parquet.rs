@@ -7,18 +7,16 @@ use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
-use arrow_array::cast::AsArray;
 use arrow_array::{ArrayRef, new_empty_array};
 use arrow_schema::Fields;
 use hivemask::arrow::{Floats, TableMasker, source_fields};
 use hivemask::engine::Site;
-use hivemask::json::{self, Watch};
+use hivemask::json::Watch;
 use hivemask::rules::projection::{Expr, OutputColumn, project};
 use hivemask::rules::schema::Schema;
-use hivemask::rules::tree::Rule;
+use hivemask::rules::tree::{Constants, Rule, all_links};
 
 use super::args::Args;
-use super::input::FIRST_LINES;
 use super::unmatched;
 use crate::failure::{Failure, Result};
 use crate::files::parquet::{Encoded, Encoder, Sink, Source};
@@ -41,9 +39,7 @@ pub fn mask(
     let source = Source::open(args.named_file()?, args.time_zone.as_deref())?;
     let projection = project(Schema::Table(&source_fields(source.fields())), rules)?;
     let masker = |fields: &Fields, rules: &[Rule], watch: &mut Watch| {
-        TableMasker::new(fields, rules, Floats::AsInHive, &mut |link, types| {
-            json::bind(link, types, site, watch)
-        })
+        TableMasker::new(fields, rules, Floats::AsInHive, site, watch)
     };
     let result_fields = |fields: &Fields| {
         let nothing = Vec::from_iter(fields.iter().map(|it| new_empty_array(it.data_type())));
@@ -52,18 +48,19 @@ pub fn mask(
         )
     };
     let (given, own) = (result_fields(source.fields())?, result_fields(&source.own_fields)?);
-    if !args.allow_unmatched {
-        unmatched::check_documents(&projection, |column| first_texts(&source, column))?;
+    let has_json = all_links(rules).iter().any(|it| matches!(it.constants, Constants::Rules(_)));
+    if has_json && !args.allow_unmatched && source.metadata().num_row_groups() > 0 {
+        let whole = masker(source.fields(), rules, &mut Watch::default())?;
+        let read = projection.columns.iter().flat_map(|it| columns_read(&it.expr)).collect();
+        source.read(0, &read, |first| {
+            unmatched::refuse(whole.misspelt_rule(first)?).map(|()| false)
+        })?;
     }
     let origins = Vec::from_iter(projection.columns.iter().map(|it| it.expr.origin().column()));
     let mut sink = Sink::new(output, &source, &given, &own, &origins)?;
 
     let each_column = |watch: &mut Watch| {
-        let bind = |column: &OutputColumn| {
-            watch.turn_to(&column.name);
-            masker(source.fields(), &column.rules, watch)
-        };
-        projection.columns.iter().map(bind).collect()
+        projection.columns.iter().map(|it| masker(source.fields(), &it.rules, watch)).collect()
     };
     let maskers: Vec<Vec<_>> =
         watches.iter_mut().map(each_column).collect::<hivemask::Result<_>>()?;
@@ -80,6 +77,10 @@ pub fn mask(
         outcome
     })?;
     sink.finish()
+}
+
+fn columns_read(expr: &Expr) -> BTreeSet<usize> {
+    expr.all().into_iter().map(|it| it.origin().column()).collect()
 }
 
 fn hand_out(
@@ -115,7 +116,7 @@ fn work(
     let next = || waiting.lock().ok()?.recv().ok();
     while let Some(Task { group, column, encoder, done }) = next() {
         let (expr, masker) = (&columns[column].expr, &mut maskers[column]);
-        let read = BTreeSet::from_iter(expr.all().into_iter().map(|it| it.origin().column()));
+        let read = columns_read(expr);
         let fill = |write: &mut dyn FnMut(&ArrayRef) -> Result<()>| {
             source.read(group, &read, |arrays| {
                 write(masker.evaluate(arrays)?.column(0)).map(|()| true)
@@ -127,17 +128,4 @@ fn work(
         }))
         .ok();
     }
-}
-
-/// None, if the column is no text.
-fn first_texts(source: &Source, column: usize) -> Result<Vec<Vec<u8>>> {
-    let mut texts = Vec::new();
-    if source.metadata().num_row_groups() > 0 {
-        source.read(0, &[column].into(), |arrays| {
-            let found = arrays[column].as_string_view_opt().into_iter().flatten().flatten();
-            texts.extend(found.take(FIRST_LINES).map(|text| text.as_bytes().to_vec()));
-            Ok(false)
-        })?;
-    }
-    Ok(texts)
 }

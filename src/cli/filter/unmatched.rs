@@ -1,9 +1,8 @@
 //! Refuses a misspelt rule for JSON, which would leave its member in clear.
 
-use hivemask::json::{Unmatched, unmatched_rules};
+use hivemask::json::{Unmatched, unmatched_in};
 use hivemask::lines::Format;
-use hivemask::rules::projection::{Expr, Projection};
-use hivemask::rules::tree::Constants;
+use hivemask::rules::projection::Projection;
 
 use super::input::Input;
 use super::reading::Reading;
@@ -14,7 +13,7 @@ type Documents = Vec<Vec<u8>>;
 /// Looks at the first lines, or at fewer once every rule has matched.
 pub fn check(projection: &Projection, reading: &Reading, input: &mut Input) -> Result<()> {
     let all_match = |chunk: &[u8]| {
-        find(projection, |column| Ok(fields(reading, chunk, column)))
+        unmatched_in(projection, |at| Ok::<_, Failure>(fields(reading, chunk, at.column())))
             .map_or(true, |it| it.is_empty())
     };
     let chunk = input.first_lines(reading, all_match)?;
@@ -26,27 +25,18 @@ pub fn check_documents(
     projection: &Projection,
     first: impl Fn(usize) -> Result<Documents>,
 ) -> Result<()> {
-    match find(projection, first)?.iter().find(|unmatched| unmatched.near.is_some()) {
+    let unmatched = unmatched_in(projection, |place| first(place.column()))?;
+    refuse(unmatched.into_iter().find(|unmatched| unmatched.near.is_some()))
+}
+
+pub fn refuse(misspelt: Option<Unmatched>) -> Result<()> {
+    match misspelt {
         None => Ok(()),
         Some(unmatched) => Err(Failure::new(
             Exit::Refused,
             format!("in the first lines {unmatched}; mend the rule, or pass --allow-unmatched"),
         )),
     }
-}
-
-fn find(
-    projection: &Projection,
-    first: impl Fn(usize) -> Result<Documents>,
-) -> Result<Vec<Unmatched>> {
-    let mut unmatched = Vec::new();
-    for expr in projection.columns.iter().flat_map(|column| column.expr.all()) {
-        let Expr::Apply { link, .. } = expr else { continue };
-        let Constants::Rules(rules) = &link.constants else { continue };
-        let documents = first(expr.origin().column())?;
-        unmatched.extend(unmatched_rules(rules, documents.iter().map(Vec::as_slice))?);
-    }
-    Ok(unmatched)
 }
 
 fn fields(reading: &Reading, chunk: &[u8], column: usize) -> Documents {

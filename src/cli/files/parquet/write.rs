@@ -12,7 +12,7 @@ use parquet::arrow::arrow_writer::{
     ArrowColumnChunk, ArrowColumnWriter, ArrowRowGroupWriterFactory, compute_leaves,
 };
 use parquet::arrow::{ArrowSchemaConverter, add_encoded_arrow_schema_to_metadata};
-use parquet::basic::{Compression, Repetition, Type as Physical};
+use parquet::basic::{Compression, LogicalType, Repetition, Type as Physical};
 use parquet::column::writer::ColumnCloseResult;
 use parquet::errors::ParquetError;
 use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterPropertiesPtr};
@@ -76,10 +76,19 @@ impl Sink {
         let column = |((made, field), &origin): ((&Arc<Type>, &FieldRef), &usize)| {
             let was_int96 = stored[origin].is_primitive()
                 && stored[origin].get_physical_type() == Physical::INT96;
+            let was = stored[origin].get_basic_info().logical_type_ref();
             match field.data_type() {
                 DataType::Timestamp(..) if was_int96 => {
                     let builder = Type::primitive_type_builder(made.name(), Physical::INT96);
                     builder.with_repetition(Repetition::OPTIONAL).build().map(Arc::new)
+                }
+                DataType::FixedSizeBinary(16) if was == Some(&LogicalType::Uuid) => {
+                    Type::primitive_type_builder(made.name(), Physical::FIXED_LEN_BYTE_ARRAY)
+                        .with_repetition(made.get_basic_info().repetition())
+                        .with_length(16)
+                        .with_logical_type(was.cloned())
+                        .build()
+                        .map(Arc::new)
                 }
                 _ => schema::for_every_hive(made),
             }
