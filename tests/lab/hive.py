@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .corpus import TEST_KEY, write_key
-from .java import Jdk, jdk
+from .java import Jdk, forkless_files, jdk
 from .process import LOOPBACK, Daemon, LabError, Word, free_port, is_listening
 from .settings import Settings, hive_settings, write_logging, write_site
 from .sql import Connection
@@ -76,9 +76,10 @@ class HiveServer:
     def start(self) -> HiveServer:
         self._write_files()
         flags = ["-Xmx3g", f"-Djava.io.tmpdir={self.temp}"]
+        jars = self.stack.classpath()
         command = self.java.command(
             "org.apache.hive.service.server.HiveServer2",
-            [self.conf, *self.stack.classpath(), *self._classpath],
+            [self.conf, *jars, *self._classpath, *(forkless_files(jars) if self._cheap else [])],
             flags=[*flags, *self.flags],
             cheap=self._cheap,
         )

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .paths import cached
+from .paths import PROGRAMS, cached
 from .process import LabError, Word, run
 
 # A test's JVM is short-lived: optimising it costs more than it saves.
@@ -108,6 +108,12 @@ def compile_java(sources: Iterable[Path], classpath: Sequence[Word] = ()) -> Pat
         run([*javac, *options, "-cp", join(classpath), "-d", folder, *files])
 
     return cached("classes", recipe, build)
+
+
+def forkless_files(hadoop: Sequence[Path]) -> list[Path]:
+    """At the end of a test's class path, these make Hadoop's local files quicker."""
+    folder = PROGRAMS / "files"
+    return [compile_java([folder / "ForklessFiles.java"], hadoop), folder]
 
 
 def java_command(

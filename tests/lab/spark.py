@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from . import maven
-from .java import compile_java, jdk
+from .java import compile_java, forkless_files, jdk
 from .paths import JAR, PROGRAMS
 from .process import loopback_only
 from .settings import Settings, write_logging
@@ -91,9 +91,10 @@ def start_spark(
         "TZ": "Asia/Shanghai",
         **loopback_only(),
     }
+    quicker = forkless_files(jars) if cheap else []
     command = java.command(
         "org.apache.spark.deploy.SparkSubmit",
-        [compile_java([PROGRAMS / "SparkSql.java"], jars), folder / "conf", *jars],
+        [compile_java([PROGRAMS / "SparkSql.java"], jars), folder / "conf", *jars, *quicker],
         *(f"--conf={name}={value}" for name, value in properties.items()),
         *("--class", "SparkSql", "spark-internal"),
         flags=["-Xmx4g", f"-Djava.io.tmpdir={folder}", *flags],
