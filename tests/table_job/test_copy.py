@@ -38,6 +38,11 @@ def test_copy_preview_and_refresh(site):
         "rows": "2",
         "partition": "none",
         "limit": "none",
+        "where": "none",
+        "sample": "none",
+        "left_out": '["secret"]',
+        "lost": "{}",
+        "published": "none",
     }
 
     preview = site.relayed("preview", f"{site.pub}.t_person_sen").stdout

@@ -1,5 +1,6 @@
 //! Parquet files, as Arrow's arrays.
 
+mod footer;
 mod int96;
 mod pages;
 mod read;

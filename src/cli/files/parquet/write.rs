@@ -1,7 +1,6 @@
 //! Writes a file whose columns are encoded apart from each other, on any thread.
 
 use std::fs::File;
-use std::io::BufWriter;
 use std::sync::Arc;
 
 use arrow_array::ArrayRef;
@@ -19,6 +18,7 @@ use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterPrope
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::{ColumnDescPtr, Type};
 
+use super::footer::Footed;
 use super::read::Source;
 use super::{int96, schema};
 use crate::failure::{Failure, Result};
@@ -31,7 +31,7 @@ impl From<ParquetError> for Failure {
 }
 
 pub struct Sink {
-    file: SerializedFileWriter<BufWriter<File>>,
+    file: SerializedFileWriter<Footed>,
     /// The Arrow writers that each column is made of, and how many.
     factory: ArrowRowGroupWriterFactory,
     columns: Vec<(FieldRef, usize)>,
@@ -103,7 +103,7 @@ impl Sink {
         let root = Type::group_type_builder("schema")
             .with_fields(columns.collect::<std::result::Result<_, _>>()?)
             .build()?;
-        let file = SerializedFileWriter::new(BufWriter::new(file), root.into(), properties.into())?;
+        let file = SerializedFileWriter::new(Footed::new(file), root.into(), properties.into())?;
         let mut columns = Vec::from_iter(given.fields().iter().map(|field| (field.clone(), 0)));
         (0..converted.num_columns())
             .for_each(|leaf| columns[converted.get_column_root_idx(leaf)].1 += 1);
@@ -142,8 +142,11 @@ impl Sink {
         Ok(group.close().map(drop)?)
     }
 
-    pub fn finish(self) -> Result<()> {
-        self.file.into_inner()?.into_inner().map(drop).map_err(unwritable)
+    pub fn finish(mut self) -> Result<()> {
+        let leaves = self.file.schema_descr().num_columns();
+        self.file.flush().map_err(unwritable)?;
+        self.file.inner_mut().hold();
+        self.file.into_inner()?.finish(leaves).map_err(unwritable)
     }
 }
 
