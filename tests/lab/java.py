@@ -56,6 +56,9 @@ class Jdk:
         if self.version > 8:
             flags += [f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in _OPENED.split()]
             flags += ["--add-opens=java.security.jgss/sun.security.krb5=ALL-UNNAMED"]
+        if cheap and 8 < self.version < 25:
+            # As Java 8 does. Later ones start a helper first, and Tez starts many processes.
+            flags += ["-Djdk.lang.Process.launchMechanism=VFORK"]
         return [*flags, *CHEAP] if cheap else flags
 
     def command(
