@@ -32,10 +32,13 @@ demo beeline: build
 
 test: build target/data/ip2region.xdb $(VENV)/ready
 	cargo test --locked
-	$(VENV)/bin/pytest tests --ignore tests/hosts --ignore tests/long
+	$(VENV)/bin/pytest tests -m 'not (hosts or long)'
 
-test-hosts test-long: test-%: build $(VENV)/ready
-	$(VENV)/bin/pytest tests/$*
+test-hosts: build $(VENV)/ready
+	$(VENV)/bin/pytest tests -m 'hosts and not long'
+
+test-long: build $(VENV)/ready
+	$(VENV)/bin/pytest tests -m long
 
 # BENCH picks parts of it: see `python3 -m bench --help`.
 bench: build $(VENV)/ready

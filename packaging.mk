@@ -18,6 +18,7 @@ triple = $(1)-unknown-linux-gnu
 compiled = $(PACKAGE)/$(call triple,$(1))/release
 sysroot = $(TOOLCHAIN)/$(1)-conda-linux-gnu/sysroot
 cross_cargo = PATH="$(TOOLCHAIN)/bin:$$PATH" CARGO_TARGET_DIR=$(PACKAGE) CARGO_PROFILE_RELEASE_STRIP=true \
+	CC_$(1)_unknown_linux_gnu=$(1)-conda-linux-gnu-gcc AR_$(1)_unknown_linux_gnu=$(1)-conda-linux-gnu-ar \
 	RUSTFLAGS="-C linker=$(1)-conda-linux-gnu-gcc --remap-path-prefix=$${CARGO_HOME:-$$HOME/.cargo}=cargo" cargo
 
 TAR := tar --sort=name --owner=0 --group=0 --numeric-owner --mode=go=rX

@@ -22,6 +22,12 @@ def pytest_configure() -> None:
         signal.signal(ending, signal.default_int_handler)
 
 
+def pytest_itemcollected(item: pytest.Item) -> None:
+    folder = item.path.relative_to(Path(__file__).parent).parts[0]
+    if folder in ("hosts", "long"):
+        item.add_marker(folder)
+
+
 @pytest.fixture(scope="session")
 def hive(tmp_path_factory: pytest.TempPathFactory) -> Iterator[HiveServer]:
     """Shared by all tests: keep to databases and keys of your own, and never restart it."""
