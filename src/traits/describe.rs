@@ -28,7 +28,7 @@ pub struct Traits {
     /// What it may be. Only many values together can settle that.
     pub kind: Option<Content>,
     pub form: Form,
-    /// How many a number has before its point; otherwise 0.
+    /// How many a number has before its point, or the length of a code with no signs in it; or 0.
     pub digits: u8,
 }
 
@@ -89,9 +89,11 @@ impl Describer {
             return None;
         }
         let Traits { kind, form, .. } = self.traits(name);
-        let is_word = form == Form::Label
-            || (matches!(form, Form::Word | Form::Phrase)
-                && (kind.is_none() || Label::read(name).is_some()));
+        let is_word = match (form, kind) {
+            (Form::Label, _) | (Form::Word, None) => true,
+            (Form::Word, _) | (Form::Phrase, None) => Label::read(name).is_some(),
+            _ => false,
+        };
         let is_spelt = !name.contains(|sign: char| sign.is_control() || sign == '\'');
         (is_word && is_spelt).then(|| json::spell_step(name))
     }
@@ -110,7 +112,9 @@ impl Describer {
             Form::Place => None,
             _ if year.is_some_and(|year| year <= BORN_BY) => Some(Content::Birthday),
             _ if is_position(value, form) => Some(Content::Coordinate),
+            Form::Phrase if is_latin_name(value) => Some(Content::Name),
             _ => listed(value)
+                .filter(|section| *section != "name")
                 .or_else(|| self.classifier.kind(value).map(|kind| kind.name()))
                 .and_then(Content::named),
         };
@@ -119,6 +123,10 @@ impl Describer {
             Some(Label::Personal(content)) => {
                 form = Form::Label;
                 Some(content)
+            }
+            None if form == Form::Word && is_login(value) => {
+                form = Form::Phrase;
+                kind
             }
             _ => kind,
         };
@@ -133,6 +141,35 @@ fn listed(value: &str) -> Option<&'static str> {
     });
     let is_short = value.len() <= LONGEST_NAME;
     is_short.then(|| SECTIONS.get(&*value.to_lowercase().replace(' ', "")).copied())?
+}
+
+fn is_latin_name(value: &str) -> bool {
+    let words = || value.split([' ', ',']).filter(|word| !word.is_empty());
+    let is_spelt = value.chars().all(|it| it.is_alphabetic() || " ,.-'".contains(it));
+    is_spelt && words().count() <= 3 && words().any(|word| listed(word) == Some("name"))
+}
+
+/// Such as `john.smith` or `zhangwei`. Too many towns and words look so for it to be a kind.
+fn is_login(value: &str) -> bool {
+    let is_name = |word: &str| listed(word) == Some("name");
+    let is_given = |rest: &str| {
+        let is_whole =
+            |at| rest.split_at_checked(at).is_some_and(|(a, b)| is_pinyin(a) && is_pinyin(b));
+        is_pinyin(rest) || (1..rest.len()).any(is_whole)
+    };
+    let login = value.trim_end_matches(|it: char| it.is_ascii_digit()).to_ascii_lowercase();
+    let words = Vec::from_iter(login.split(['.', '_', '-', ' ']));
+    let is_run_together =
+        |at| login.split_at_checked(at).is_some_and(|(a, b)| is_given(b) && is_name(a));
+    (words.len() == 2 && words.into_iter().any(is_name)) || (2..=5).any(is_run_together)
+}
+
+fn is_pinyin(syllable: &str) -> bool {
+    const FINALS: &str = "a ai an ang ao e ei en eng i ia ian iang iao ie in ing iong iu o ong ou u \
+        ua uai uan uang ue ui un uo";
+    let initial = ["zh", "ch", "sh"].iter().find_map(|it| syllable.strip_prefix(it));
+    let rest = initial.or_else(|| syllable.strip_prefix(|it| "bpmfdtnlgkhjqxrzcsyw".contains(it)));
+    rest.is_some_and(|rest| FINALS.split(' ').any(|it| it == rest))
 }
 
 /// Degrees to within some metres: a pair anywhere, or one that could be in China.
@@ -176,10 +213,16 @@ mod tests {
             ("1970-01-01", "- - day"),
             ("回族", "- ethnicity word"),
             ("WeChat", "- account label"),
+            ("SMITH, Priya", "- name phrase"),
+            ("Pearl White", "- - phrase"),
+            ("li", "- - word"),
+            ("live", "- - word"),
+            ("zhangxiaoming2", "- - phrase"),
+            ("j.smith", "- - phrase"),
         ] {
             assert_eq!(described(value), [expected]);
         }
-        assert!(described(" N/A ").is_empty());
+        assert!([" N/A ", "0000-00-00 00:00:00"].iter().all(|it| described(it).is_empty()));
     }
 
     #[test]
@@ -195,6 +238,12 @@ mod tests {
                 "$ - whole",
             ]
         );
+    }
+
+    #[test]
+    fn capitalised_words_name_a_member_only_if_they_are_a_label() {
+        let rows = described(r#"{"Zip Code":1,"Ngozi Okafor":2}"#);
+        assert_eq!(rows[1..], ["$['Zip Code'] - whole", "$[key] - phrase", "$.* - whole"]);
     }
 
     #[test]

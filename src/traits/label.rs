@@ -4,6 +4,9 @@
 use super::content::Content;
 use super::terms::{Role, Term, terms};
 
+/// First words that make a count of people, as in `num_users`.
+const COUNTS: &str = "n num number count cnt total";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Label {
     Personal(Content),
@@ -37,8 +40,12 @@ impl Label {
         };
         let is_subject =
             |term: &&Term| !matches!(term.role, Role::Unknown | Role::Sum | Role::Time);
-        match terms(outer).iter().rfind(is_subject).map(|term| (term.text, term.role)) {
+        let outer = terms(outer);
+        let has_person = outer.iter().any(|term| term.role == Role::Person);
+        match outer.iter().rfind(is_subject).map(|term| (term.text, term.role)) {
             Some((_, Role::Content(_))) if role == Role::Id => None,
+            // `customers_by_region` and `user_records` may have a row for each person.
+            Some((_, last)) if has_person && last != Role::Person => of_terms(&own),
             Some((subject, Role::Person | Role::Thing | Role::Category)) => {
                 Self::read(&format!("{subject} {text}"))
             }
@@ -50,7 +57,22 @@ impl Label {
     /// A comment often goes on to list its column's codes, as in `支付方式：1 微信，2 银行卡`.
     pub fn read_comment(comment: &str) -> Option<Self> {
         let first = comment.split([':', '：', '(', '（', ',', '，', ';', '；', '。']).next()?;
-        Self::read(first).or_else(|| Self::read(comment).filter(|label| label.is_personal()))
+        let said = Self::read(&head_last(first));
+        said.or_else(|| Self::read(comment).filter(|label| label.is_personal()))
+    }
+}
+
+/// An English phrase starts with its head: `ID of the user who placed the order` is a `user ID`.
+fn head_last(phrase: &str) -> String {
+    const CLAUSES: &str = "who whom whose that which when where used for from in at on to with as";
+    let is = |word: &str, any: &str| any.split(' ').any(|it| it.eq_ignore_ascii_case(word));
+    let mut words = Vec::from_iter(phrase.split_whitespace());
+    // One that ends the phrase starts no clause, as in `created at`.
+    let clause = (1..words.len().saturating_sub(1)).find(|at| is(words[*at], CLAUSES));
+    words.truncate(clause.unwrap_or(words.len()));
+    match words.first() {
+        Some(first) if is(first, COUNTS) => words.join(" "),
+        _ => Vec::from_iter(words.rsplit(|word| is(word, "of")).flatten().copied()).join(" "),
     }
 }
 
@@ -75,6 +97,7 @@ fn of_terms(terms: &[Term]) -> Option<Label> {
         (_, Role::Time) => Label::Time,
         (Some(Content::Secret), _) => Label::Personal(Content::Secret),
         _ if is_named && !matches!(head, Role::Content(_)) => Label::Personal(Content::Name),
+        (None, Role::Person) if COUNTS.split(' ').any(|it| it == terms[0].text) => Label::Measure,
         (None | Some(Content::BankCard), Role::Person) => Label::Person,
         (Some(Content::Text), Role::Id) if of == Some(&Role::Content(Content::Text)) => {
             Label::Reference
@@ -85,6 +108,8 @@ fn of_terms(terms: &[Term]) -> Option<Label> {
             Role::Thing | Role::Record | Role::Category if terms.last()?.text == "key" => {
                 Label::Measure
             }
+            // A `user_store_id` is shared by many, and a `user_platform_id` may be one person's.
+            Role::Thing | Role::Category if before.contains(&Role::Person) => Label::Category,
             Role::Thing | Role::Record | Role::Category | Role::Reference => Label::Reference,
             Role::Version => Label::Version,
             Role::Time => Label::Time,
@@ -145,11 +170,14 @@ mod tests {
             ("text", "remark 备注"),
             ("Category", "zip phone_brand 手机品牌 is_mobile 是否手机下单 khzt file_name"),
             ("Reference", "template_id address_id user_order_id comment_id 保单号 ddbh"),
-            ("Measure", "user_count comment_count ljje weight_kg 保费"),
+            (
+                "Measure",
+                "user_count total_users num_customers points comment_count ljje weight_kg 保费",
+            ),
             ("Time", "created_at khrq password_changed_time dt"),
             ("Title", "table_name hotel 商品名称"),
             ("Version", "app_version"),
-            ("", "c1 id xyz_id order_xyz_id xyz_name mortar"),
+            ("", "c1 id start_point xyz_id order_xyz_id xyz_name mortar"),
         ] {
             for label in labels.split(' ') {
                 assert_eq!(said(Label::read(label)), expected, "{label}");
@@ -161,7 +189,10 @@ mod tests {
     fn a_bare_word_is_read_with_what_it_is_in() {
         for (label, outer, expected) in [
             ("id", "dwd_user_info_di", "key"),
-            ("id", "user_orders", "Reference"),
+            ("id", "orders", "Reference"),
+            ("id", "customer_records", ""),
+            ("id", "members_active", ""),
+            ("name", "employees_by_dept", "name"),
             ("id", "device", "device"),
             ("id", "t1", ""),
             ("name", "products", "Title"),
@@ -176,5 +207,21 @@ mod tests {
     fn a_list_of_codes_does_not_speak_for_its_column() {
         assert_eq!(said(Label::read_comment("支付方式：1 微信，2 银行卡")), "Category");
         assert_eq!(said(Label::read_comment("扩展(紧急联系电话)")), "phone");
+    }
+
+    #[test]
+    fn an_english_comment_starts_with_its_head() {
+        for (comment, expected) in [
+            ("ID of the customer who placed the order", "key"),
+            ("Name of the person that received the product", "name"),
+            ("Passport number used at booking time", "document"),
+            ("Date of birth", "birthday"),
+            ("Name of the product", "Title"),
+            ("Number of customers in the store", "Measure"),
+            ("Time at which the customer paid", "Time"),
+            ("Created at", "Time"),
+        ] {
+            assert_eq!(said(Label::read_comment(comment)), expected, "{comment}");
+        }
     }
 }

@@ -10,7 +10,8 @@ use super::origin::Treatment;
 use super::tally::Tally;
 
 /// The share of values that may disagree with a harmless label, as dirt does.
-const DIRT: f64 = 0.02;
+pub const DIRT: f64 = 0.02;
+/// The share of a thing's names that may read as sentences.
 const MOST_PROSE: f64 = 0.01;
 /// A small set has at most this many values, and each comes this often on average.
 const SMALL_SET: u64 = 50;
@@ -21,11 +22,11 @@ const STRAY_TOKENS: u64 = 5;
 #[derive(Clone, Copy, clap::Args)]
 #[command(next_help_heading = "What counts as clear data")]
 pub struct Limits {
-    /// The share of a column's values that may hold personal data
+    /// The share of a column's values that may hold personal data and pass --check
     #[arg(long, value_name = "PERCENT", value_parser = percent)]
     #[arg(default_value_t = Self::default().max_share)]
     pub max_share: f64,
-    /// The share of bare numbers of one length that may look like a phone, an ID or a card by chance
+    /// The share of bare numbers or codes of one length that may look like a phone, an ID or a card by chance
     #[arg(long, value_name = "PERCENT", value_parser = percent)]
     #[arg(default_value_t = Self::default().max_chance)]
     pub max_chance: f64,
@@ -124,22 +125,30 @@ impl Evidence<'_> {
             // Colours, brands and towns look like names now and then.
             (Content::Name, _) => {
                 let (names, share) = (self.tally.count(is_alike), self.tally.share(is_alike));
+                let are_many = share >= 0.05 || names.different * 2 > self.different();
                 match is_explained || self.treatment != Treatment::Kept {
-                    true => names.different >= 10 && share >= 0.05,
+                    true => names.different >= if share > 0.9 { 3 } else { 10 } && are_many,
                     false => names.different >= 3 || share > 0.5,
                 }
             }
-            (_, Form::Whole | Form::Digits) => !self.is_chance(traits.digits),
+            (_, Form::Whole | Form::Digits) => !self.is_chance(traits),
+            // The digits in a code, such as a waybill's, have the same chance.
+            (Content::Text, Form::Code) if traits.digits > 0 => !self.is_chance(traits),
             _ => true,
         }
     }
 
+    fn different(&self) -> u64 {
+        self.tally.count(|_| true).different
+    }
+
     /// One in fourteen random numbers of 11 digits is a mobile number, and one in ten passes Luhn.
     /// Numbers of other lengths had no such chance, unless a token's length is chance too.
-    fn is_chance(&self, digits: u8) -> bool {
+    fn is_chance(&self, like: Traits) -> bool {
+        let form = |it: Traits| if it.form == Form::Digits { Form::Whole } else { it.form };
         let had_chance = |it: Traits| {
-            matches!(it.form, Form::Whole | Form::Digits)
-                && (it.digits == digits || self.treatment == Treatment::Renumbered)
+            form(it) == form(like)
+                && (it.digits == like.digits || self.treatment == Treatment::Renumbered)
         };
         let matching = self.tally.count(|it| had_chance(it) && it.kind.is_some()).values;
         let stray = if self.treatment == Treatment::Renumbered { STRAY_TOKENS } else { 0 };
@@ -152,6 +161,13 @@ impl Evidence<'_> {
         let commonest = found.iter().max_by_key(|(_, count)| **count);
         let most = commonest.filter(|(_, count)| **count * 2 > self.tally.values());
         let labelled = self.personal_label();
+        let is_too_many = |share| if is_audit { self.is_over(share) } else { share > 0.0 };
+        let prose = self.tally.share_of(&[Form::Prose]);
+        let is_text = is_too_many(self.tally.share_of(&[Form::Json]))
+            || match self.label {
+                Some((Label::Title, _)) => prose > MOST_PROSE * slack(is_audit) as f64,
+                _ => is_too_many(prose),
+            };
         match (most.map(|(kind, _)| *kind), labelled) {
             // A key must join whatever it is made of, and no mask is enough for a secret.
             (kind, Some((content, by)))
@@ -161,10 +177,8 @@ impl Evidence<'_> {
             }
             (None | Some(Content::Text), Some((content, by))) => Judgement::Personal(content, by),
             (Some(kind), _) => Judgement::Personal(kind, ToldBy::Values),
-            _ if self.tally.share_of(&[Form::Prose, Form::Json]) > MOST_PROSE => {
-                Judgement::Personal(Content::Text, ToldBy::Values)
-            }
-            _ => match commonest.filter(|_| self.is_over(self.share(found))) {
+            _ if is_text => Judgement::Personal(Content::Text, ToldBy::Values),
+            _ => match commonest.filter(|_| is_too_many(self.share(found))) {
                 Some((Content::Text, _)) => Judgement::Personal(Content::Text, ToldBy::Values),
                 Some((kind, _)) => Judgement::Mixed(*kind),
                 None => self.harmlessness(is_audit).map_or(Judgement::Unknown, Judgement::Harmless),
@@ -198,14 +212,14 @@ impl Evidence<'_> {
 
     fn harmlessness(&self, is_audit: bool) -> Option<ToldBy> {
         let few = |is_odd: &dyn Fn(Traits) -> bool| {
-            self.tally.share(is_odd) <= if is_audit { 2.0 * DIRT } else { DIRT }
+            self.tally.share(is_odd) <= DIRT * slack(is_audit) as f64
         };
         let is_number =
             |it: Traits| matches!(it.form, Form::Whole | Form::Fraction | Form::DayNumber);
         let agrees = |label| match label {
             Label::Reference | Label::Version => true,
             Label::Title => few(&Traits::is_identifier),
-            Label::Category => few(&Traits::is_identifier) && self.do_words_repeat(),
+            Label::Category => few(&Traits::is_identifier) && self.do_repeat(is_audit),
             Label::Measure => few(&|it| !is_number(it)),
             Label::Time => few(&|it| matches!(it.form, Form::Word | Form::Label | Form::Digest)),
             Label::Personal(content) => content == Content::Text && is_integer(self.shape),
@@ -227,14 +241,15 @@ impl Evidence<'_> {
         (are_vague || self.is_small_set(is_audit)).then_some(ToldBy::Values)
     }
 
-    /// Words that mostly differ were typed by people, whatever the column is called.
-    fn do_words_repeat(&self) -> bool {
-        let words = self.tally.count(|it| matches!(it.form, Form::Word | Form::Phrase));
-        words.alone <= SMALL_SET / 2 || words.alone * REPEATS <= self.tally.values()
+    /// Values that mostly differ were typed by people, or number them, whatever their label says.
+    fn do_repeat(&self, is_audit: bool) -> bool {
+        let forms = [Form::Word, Form::Phrase, Form::Whole, Form::Digits];
+        let alone = self.tally.count(|it| forms.contains(&it.form)).alone / slack(is_audit);
+        alone <= SMALL_SET / 2 || alone * REPEATS <= self.tally.values()
     }
 
     fn is_small_set(&self, is_audit: bool) -> bool {
-        let (all, slack) = (self.tally.count(|_| true), if is_audit { 2 } else { 1 });
+        let (all, slack) = (self.tally.count(|_| true), slack(is_audit));
         let odd = self.tally.count(|it| it.form == Form::Phrase);
         let alone = (all.alone - odd.alone + odd.values) as f64 / all.values.max(1) as f64;
         all.values > 0
@@ -250,6 +265,10 @@ impl Evidence<'_> {
     fn is_flag(&self) -> bool {
         matches!(self.shape, Shape::Value(Type::Boolean | Type::TinyInt))
     }
+}
+
+fn slack(is_audit: bool) -> u64 {
+    if is_audit { 2 } else { 1 }
 }
 
 pub fn is_integer(shape: &Shape) -> bool {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use hivemask::rules::tree::Action;
 use hivemask::traits::{Content, Form};
 
+use super::advice::Setting;
 use super::evidence::{Evidence, Judgement, Limits, ToldBy};
 use super::origin::Treatment;
 use super::sample::Sample;
@@ -16,7 +17,7 @@ pub enum Verdict {
     Exposed,
     /// Kept, with nothing to show that it is harmless.
     Unjudged,
-    /// Its rule may not be enough, or it has no values yet.
+    /// Its rule may not be enough, a few values may be personal, or it has none yet.
     Unproven,
     /// It would fail, but was kept with a reason.
     Accepted,
@@ -64,19 +65,19 @@ pub struct Finding {
 
 /// One for each part of each column, followed by one for each member if the part is JSON.
 pub fn findings(sample: &Sample, limits: Limits) -> Vec<Finding> {
-    let mut findings = Vec::new();
+    let (mut findings, setting) = (Vec::new(), Setting { limits, is_complete: sample.is_complete });
     for (column, parts) in sample.columns.iter().zip(subjects(sample)) {
         for part in &parts {
             let each = [&part.own].into_iter().chain(&part.members);
-            findings.extend(each.map(|it| Finding::new(&column.field.name, part, it, limits)));
+            findings.extend(each.map(|it| Finding::new(&column.field.name, part, it, setting)));
         }
     }
     findings
 }
 
 impl Finding {
-    fn new(column: &str, of: &Subjects<'_>, subject: &Subject<'_>, limits: Limits) -> Self {
-        let (evidence, origin) = (subject.evidence(limits), subject.origin);
+    fn new(column: &str, of: &Subjects<'_>, subject: &Subject<'_>, setting: Setting) -> Self {
+        let (evidence, origin) = (subject.evidence(setting.limits), subject.origin);
         let kinds = evidence.found();
         let documents = of.documents.filter(|_| subject.member.is_none());
         let (judgement, share) = match documents {
@@ -87,11 +88,23 @@ impl Finding {
         let (verdict, remark) = match of.part.profile {
             None => (Verdict::Unjudged, Some("its type cannot be looked into".to_owned())),
             Some(_) if evidence.is_over(share) => (Verdict::Exposed, None),
-            Some(_) => verdict(subject, &evidence, judgement),
+            Some(_) => verdict(subject, &evidence, judgement, setting.is_complete),
+        };
+        let is_kept = matches!(evidence.treatment, Treatment::Kept | Treatment::Searched);
+        let (verdict, remark) = match (verdict, kinds.keys().next()) {
+            (Verdict::Harmless | Verdict::Hidden, Some(kind)) if is_kept => {
+                let why =
+                    format!("a few values, within --max-share, are of the kind {}", kind.name());
+                (Verdict::Unproven, Some(why))
+            }
+            _ => (verdict, remark),
         };
         let (verdict, remark) = match origin.reason() {
             Some(reason) if verdict <= Verdict::Unproven => {
                 (Verdict::Accepted, Some(reason.into()))
+            }
+            _ if verdict.fails() && subject.belies_its_rule() => {
+                (verdict, Some("it has values that its rule cannot have made".to_owned()))
             }
             _ => (verdict, remark),
         };
@@ -122,15 +135,22 @@ fn verdict(
     subject: &Subject<'_>,
     evidence: &Evidence<'_>,
     judgement: Judgement,
+    is_complete: bool,
 ) -> (Verdict, Option<String>) {
     let doubt = |verdict, why: &str| (verdict, Some(why.to_owned()));
-    if let Some(function) = subject.origin.unkeyed_hash() {
+    if let Some(function) = subject.origin.unkeyed_hash().filter(|_| !subject.belies_its_rule()) {
         let why = format!("made with {function}, an unkeyed hash that anyone can undo");
         return (Verdict::Unproven, Some(why));
     }
     let is_searched = evidence.treatment == Treatment::Searched;
     let is_hashed = subject.origin.0.is_none() && subject.tally.share_of(&[Form::Digest]) > 0.5;
     match judgement {
+        Judgement::Personal(content, _)
+            if evidence.treatment == Treatment::Cut
+                && (content == Content::Text || content.is_sensitive()) =>
+        {
+            doubt(Verdict::Unproven, "its mask leaves a part, which may say as much as the whole")
+        }
         _ if !is_searched && evidence.treatment != Treatment::Kept => (Verdict::Hidden, None),
         Judgement::Harmless(_) => (Verdict::Harmless, None),
         Judgement::Personal(Content::Text, _) | Judgement::Unknown if is_searched => {
@@ -144,9 +164,10 @@ fn verdict(
             doubt(Verdict::Unjudged, "looks hashed; if without a key, anyone can undo it")
         }
         Judgement::Personal(..) | Judgement::Mixed(_) => (Verdict::Exposed, None),
-        Judgement::Unknown if subject.tally.values() == 0 => {
-            doubt(Verdict::Unproven, "it has no values")
-        }
+        Judgement::Unknown if subject.tally.values() == 0 => match is_complete {
+            true => doubt(Verdict::Unproven, "it has no values"),
+            false => doubt(Verdict::Unjudged, "it has no values in the sample"),
+        },
         Judgement::Unknown => doubt(Verdict::Unjudged, "nothing says what it holds"),
     }
 }

@@ -6,6 +6,7 @@ use hivemask::engine::{Needs, Returns};
 use hivemask::json;
 use hivemask::rules::schema::Place;
 use hivemask::rules::tree::{Action, Constants, Link, Rule};
+use hivemask::traits::Form;
 
 use super::profile::{Path, Step};
 
@@ -19,6 +20,10 @@ pub enum Treatment {
     Kept,
     /// Only what a finder found in it is hidden.
     Searched,
+    /// Its start or its end is left.
+    Cut,
+    /// Numbers that lost no more than their fractions, which hides only a position.
+    Trimmed,
     Masked,
     /// Digits that look like a phone number or a card now and then.
     Renumbered,
@@ -77,9 +82,21 @@ impl<'a> Origin<'a> {
 
     /// The last link that hides anything says what the results look like.
     pub fn treatment(self) -> Treatment {
-        let each = || self.links().iter().rev().map(treatment);
-        let hiding = each().find(|it| !matches!(it, Treatment::Kept | Treatment::Searched));
-        hiding.or_else(|| each().find(|it| *it != Treatment::Kept)).unwrap_or(Treatment::Kept)
+        let each = || self.links().iter().rev().map(treatment).filter(|it| *it != Treatment::Kept);
+        let is_weak = |it: &Treatment| {
+            matches!(it, Treatment::Searched | Treatment::Cut | Treatment::Trimmed)
+        };
+        each().find(|it| !is_weak(it)).or_else(|| each().next()).unwrap_or(Treatment::Kept)
+    }
+
+    /// The forms that its results must have, if they can be told from clear values.
+    pub fn forms(self) -> Option<&'static [Form]> {
+        Some(match self.links().last()?.function.name {
+            "pseudonym" | "pseudonym_sm3" | "md5_sensitive" | "sm3" => &[Form::Digest],
+            "mask_name" | "mask_phone" | "mask_idcard" | "mask_bankcard" | "mask_email"
+            | "mask_plate" | "mask_ip" | "mask_keep" => &[Form::Starred, Form::Prose],
+            _ => return None,
+        })
     }
 
     pub fn unkeyed_hash(self) -> Option<&'static str> {
@@ -128,6 +145,9 @@ fn treatment(link: &Link) -> Treatment {
         name if HIDE_NOTHING.contains(&name) => Treatment::Kept,
         "round_date" if matches!(&*first, "day" | "hour") => Treatment::Kept,
         "round_date" | "shift_date" => Treatment::Redated,
+        "round_number" if first.parse().is_ok_and(|step: f64| step <= 1.0) => Treatment::Trimmed,
+        "mask_keep" if options.iter().all(|count| count == "0") => Treatment::Masked,
+        "mask_keep" | "mask_name" | "cut_sensitive" | "replace_sensitive" => Treatment::Cut,
         "mask_text" | "redact_text" | "mask_json" => Treatment::Searched,
         "pseudonym_id" | "pseudonym_digits" | "idcards_sensitive" | "idcards_short_url" => {
             Treatment::Renumbered

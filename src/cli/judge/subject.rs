@@ -5,8 +5,8 @@ use hivemask::engine::Type;
 use hivemask::rules::schema::{Shape, Step};
 use hivemask::traits::{Content, Form, Label};
 
-use super::evidence::{Evidence, Limits, ToldBy, is_integer};
-use super::origin::{Origin, Origins};
+use super::evidence::{DIRT, Evidence, Limits, ToldBy, is_integer};
+use super::origin::{Origin, Origins, Treatment};
 use super::profile::{self, Path};
 use super::sample::{Column, Part, Sample};
 use super::tally::Tally;
@@ -36,8 +36,20 @@ pub struct Subjects<'a> {
 
 impl Subject<'_> {
     pub fn evidence(&self, limits: Limits) -> Evidence<'_> {
-        let (tally, treatment) = (&self.tally, self.origin.treatment());
-        Evidence { tally, shape: self.shape, label: self.label, treatment, limits }
+        let (tally, label) = (&self.tally, self.label);
+        let is_position = matches!(label, Some((Label::Personal(Content::Coordinate), _)));
+        let treatment = match self.origin.treatment() {
+            _ if self.belies_its_rule() => Treatment::Kept,
+            Treatment::Trimmed if label.is_some() && !is_position => Treatment::Kept,
+            treatment => treatment,
+        };
+        Evidence { tally, shape: self.shape, label, treatment, limits }
+    }
+
+    /// Whether its rule cannot have made its values, as when someone has loaded others since.
+    pub fn belies_its_rule(&self) -> bool {
+        let forms = self.origin.forms();
+        forms.is_some_and(|forms| self.tally.share(|it| !forms.contains(&it.form)) > DIRT)
     }
 
     pub fn is_integer(&self) -> bool {
@@ -128,7 +140,9 @@ impl Names {
         let own = Label::read_within(name, &self.last).map(|label| (label, ToldBy::Name));
         self.said = match self.said {
             Some((Label::Personal(outer), _)) if outer.is_sensitive() => self.said,
-            Some((Label::Personal(outer), _)) if outer != Content::Text => own.or(self.said),
+            Some((Label::Personal(outer), _)) if outer != Content::Text => {
+                own.filter(|(own, _)| speaks_within(*own, outer)).or(self.said)
+            }
             _ => own,
         };
         let outer = if name.eq_ignore_ascii_case("id") { &*self.last } else { "" };
@@ -150,6 +164,16 @@ impl Names {
             Some((Label::Personal(it), _)) if it.is_sensitive() => comment,
             _ => personal_first(self.said, comment).or(comment),
         };
+    }
+}
+
+/// `address.city` is no address, but `address.line1` is, and `birthday.day` is a birthday.
+fn speaks_within(own: Label, outer: Content) -> bool {
+    match own {
+        Label::Title | Label::Reference => false,
+        Label::Time => outer != Content::Birthday,
+        Label::Measure => outer != Content::Address,
+        _ => true,
     }
 }
 

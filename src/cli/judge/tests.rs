@@ -22,6 +22,11 @@ fn cycle(values: &str) -> Values {
     values.split('|').cycle().take(ROWS).map(String::from).collect()
 }
 
+/// `ok`, but for this many rows.
+fn rarely(rows: usize, value: fn(usize) -> String) -> Values {
+    each(|row| if row < rows { value(row) } else { "ok".into() })
+}
+
 fn phone(row: usize) -> String {
     format!("138{:08}", row * 7919)
 }
@@ -132,13 +137,22 @@ fn keep_needs_evidence() {
         (column("c", Vec::new()), "?c=keep(reviewed)"),
         // Few, but each is someone's.
         (column("c", each(|row| code(row % 3))), "?c=keep(reviewed)"),
-        (column("c", cycle("James Smith|Mary Chen")), "?c=keep(reviewed)"),
+        (column("c", cycle("Ngozi Okafor|Lena Novak")), "?c=keep(reviewed)"),
+        (column("c", cycle("zhangsan|lisi|admin")), "?c=keep(reviewed)"),
         (column("c", each(|row| format!("u{}", row.max(990)))), "?c=keep(reviewed)"),
         // The values are not what the name says.
         (column("status", each(code)), "?status=keep(reviewed)"),
         (column("reason", each(|row| format!("u{row}"))), "?reason=keep(reviewed)"),
         (column("service_key", each(code)), "?service_key=keep(reviewed)"),
         (column("amount", each(code)), "?amount=keep(reviewed)"),
+        (column("cust_seq", numbers()), "?cust_seq=keep(reviewed)"),
+        (column("user_platform_id", numbers()), "?user_platform_id=keep(reviewed)"),
+        (column("user_store_id", cycle("101|102")), "user_store_id=keep"),
+        // One value is enough to ask for a look.
+        (column("status", rarely(1, |_| "li@example.com".into())), "?status=pseudonym"),
+        (column("status", rarely(1, |_| "他病了，改天".into())), "?status=redact_text"),
+        (column("status", rarely(1, |_| r#"{"pwd":"x"}"#.into())), "?status=redact_text"),
+        (column("status", rarely(30, name)), "?status=pseudonym"),
     ] {
         assert_eq!(suggested(column), expected);
     }
@@ -152,6 +166,8 @@ fn values_decide_where_they_can() {
         (column("email", each(phone)), "email=mask_phone"),
         (column("order_no", each(phone)), "order_no=mask_phone"),
         (column("product_name", each(name)), "product_name=mask_name"),
+        (column("team", each(|row| name(row % 4))), "team=mask_name"),
+        (column("hotel", cycle("James Smith|WANG Fang|Lena Patel")), "hotel=mask_name"),
         (column("color", cycle("白色|黄金|高级|red|blue")), "color=keep"),
         (column("address", cycle("上海市|北京市")), "address=keep"),
         (column("app_version", cycle("8.1.0.3|8.2.0.1")), "app_version=keep"),
@@ -185,7 +201,18 @@ fn chance_excuses_only_a_few_among_numbers_of_their_length() {
     };
     let (eleven, eight) = (|row| format!("9{row:010}"), |row| format!("9{row:07}"));
     assert_eq!((among(200, eleven), among(201, eleven)), (Harmless, Exposed));
-    assert_eq!((among(1, eight), among(2, eight), among(150, eight)), (Harmless, Exposed, Exposed));
+    assert_eq!((among(1, eight), among(2, eight), among(150, eight)), (Unproven, Exposed, Exposed));
+    let waybills = |phones, start: &str| {
+        let code = |row| match row < phones {
+            true => format!("{start}{}", phone(row)),
+            false => format!("JD{}", eleven(row)),
+        };
+        worst(column("waybill_no", each(code)), "")
+    };
+    assert_eq!(
+        [waybills(70, "JD"), waybills(300, "JD"), waybills(70, "J:")],
+        [Harmless, Exposed, Exposed]
+    );
 }
 
 #[test]
@@ -216,6 +243,14 @@ fn each_part_of_a_nested_column_has_its_rule() {
 
     let health = nested("health", Shape::Struct(vec![field("level")]), &[cycle("1|2")]);
     assert_eq!(suggested(health), "health.level=drop");
+    for (outer, inner, values, expected) in [
+        ("address", "line1", "12 high street|3 mill lane", "mask_address"),
+        ("address", "country", "UK|FR", "keep"),
+        ("birthday", "day", "15|23", "drop"),
+    ] {
+        let column = nested(outer, Shape::Struct(vec![field(inner)]), &[cycle(values)]);
+        assert_eq!(suggested(column), format!("{outer}.{inner}={expected}"));
+    }
     for (keys, values, expected) in [
         (cycle("wechat|qq"), each(code), "m[key]=keep m[*]=pseudonym"),
         (cycle("a|b"), each(code), "?m[key]=keep ?m[*]=keep(reviewed)"),
@@ -268,7 +303,19 @@ fn the_audit_follows_the_rule_that_made_a_column() {
         (column("amount", each(|row| (row * 99).to_string())), "amount=@c9", Unjudged),
         (column("version", cycle("8.1.0.3")), "version=@c", Exposed),
         (column("c", each(code)), "c=keep", Unjudged),
-        (column("c", Vec::new()), "c=keep", Unproven),
+        // The rows that were not sampled may have some.
+        (column("c", Vec::new()), "c=keep", Unjudged),
+        (column("passport_no", each(code)), "passport_no=pseudonym", Exposed),
+        (column("c", each(code)), "c=mask_name", Unjudged),
+        (column("uid", each(code)), "uid=sm3", Exposed),
+        (column("uid", digits()), "uid=round_number(1)", Exposed),
+        (column("salary", cycle("8123.45")), "salary=round_number(0.01)", Exposed),
+        (column("salary", cycle("8000")), "salary=round_number(1000)", Hidden),
+        (column("lat", cycle("31.23")), "lat=round_number(0.01)", Hidden),
+        (column("c", cycle("31.23")), "c=round_number(0.01)", Hidden),
+        (column("mz", cycle("回*")), "mz=mask_name", Unproven),
+        (column("mz", cycle("**")), "mz=mask_keep(0,0)", Hidden),
+        (column("remark", cycle("他病了")), "remark=cut_sensitive", Unproven),
         (column("remark", cycle("ok")), "remark=keep", Exposed),
         (column("remark", cycle("ok")), "remark=mask_text", Unproven),
         (column("phone", cycle("138****0000")), "", Hidden),
@@ -294,16 +341,17 @@ fn the_audit_follows_the_rule_that_made_a_column() {
 
 #[test]
 fn the_audit_follows_the_rule_for_each_member() {
-    let json = || column("j", cycle(r#"{"u":[{"pwd":"x","qq":"y"}]}"#));
+    let document = r#"{"u":[{"pwd":"X","udid":"X"}]}"#.replace('X', &"a1".repeat(16));
+    let json = || column("j", cycle(&document));
     for (members, expected) in [
         ("pwd=sm3|pseudonym", [Hidden, Exposed]),
-        ("u=pseudonym,$.u.qq=keep", [Hidden, Exposed]),
-        ("$.u[*].PWD=pseudonym,u.qq=keep('public')", [Hidden, Accepted]),
-        ("$.*.pwd=pseudonym,$.qq=pseudonym", [Hidden, Exposed]),
+        ("u=pseudonym,$.u.udid=keep", [Hidden, Exposed]),
+        ("$.u[*].PWD=pseudonym,u.udid=keep('public')", [Hidden, Accepted]),
+        ("$.*.pwd=pseudonym,$.udid=pseudonym", [Hidden, Exposed]),
         ("$.u[0].pwd=pseudonym", [Exposed, Exposed]),
     ] {
         let found = verdicts(json(), &format!("j=mask_json({members})"));
-        let paths = ["j", "j:$.u.pwd", "j:$.u.qq"].map(String::from).into_iter();
+        let paths = ["j", "j:$.u.pwd", "j:$.u.udid"].map(String::from).into_iter();
         assert_eq!(found, Vec::from_iter(paths.zip([Harmless].into_iter().chain(expected))));
     }
     let by_phone = column("j", each(|row| format!(r#"{{"{}":"*"}}"#, phone(row))));

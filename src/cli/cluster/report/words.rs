@@ -34,8 +34,8 @@ const NOTABLE: [(&str, &str); 4] = [
     ("Personal data in clear", "个人信息未脱敏"),
     ("Kept, with nothing to show that it is harmless", "原样保留，且没有证据表明无害"),
     (
-        "Not proven safe (masked free text, a hash with no key, or no values)",
-        "未能证明安全（已脱敏的自由文本、无密钥的哈希，或没有取值）",
+        "Not proven safe (partly masked, hashed with no key, a few suspect values, or none)",
+        "未能证明安全（仅部分脱敏、无密钥的哈希、有少量可疑值，或没有取值）",
     ),
     ("Kept on purpose, with a reason in its rule", "有意保留，规则中已注明理由"),
 ];

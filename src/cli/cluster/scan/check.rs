@@ -39,8 +39,8 @@ pub fn check(tables: &[Scanned], allow_unjudged: bool) -> Result<()> {
         failures if failures.is_empty() => {
             let doubts = unproven + unjudged;
             eprintln!(
-                "hivemask: no clear personal data was found in the rows sampled; {doubts} of the \
-                 columns could not be judged"
+                "hivemask: nothing in the rows sampled fails the check; {doubts} of the columns \
+                 could not be judged"
             );
             Ok(())
         }
