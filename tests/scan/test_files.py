@@ -74,6 +74,20 @@ def test_no_value_is_taken_for_a_name_and_no_column_is_missed(tmp_path, ending):
         assert (done.returncode, f"--skip-lines {len(above)}" in done.stderr) == (4, True)
 
 
+@pytest.mark.parametrize("header", [None, ["宗教", "2024", "手机"], ["宗\n教", "x", "手\n机"]])
+def test_columns_that_go_by_index_keep_their_labels_and_their_rules(tmp_path, header):
+    lab.write_key(tmp_path)
+    rows = [[n % 2 if header else f"q{n:06}", f"q{n:06}", f"1342828{n:04}"] for n in range(1100)]
+    file, masked = write(tmp_path / "a.csv", [header] * bool(header) + rows), tmp_path / "b.csv"
+    rules = hivemask("scan", file, "--rules").stdout
+    assert "2=mask_phone" in rules.split("\n") and "0=keep" not in rules.split("\n")
+    rules = rules.replace("mask_phone", "fake_phone")
+    done = hivemask("filter", file, "--rules", rules, "--home", tmp_path, "-o", masked)
+    assert done.returncode == 0, done.stderr
+    done = hivemask("scan", masked, "--check", "--made-with", rules)
+    assert done.returncode == 0, done.stderr
+
+
 def test_lines_of_json(tmp_path):
     file = tmp_path / "events.jsonl"
     file.write_text(

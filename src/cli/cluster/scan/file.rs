@@ -8,7 +8,7 @@ use arrow_select::take::take;
 use hivemask::arrow::{source_fields, texts_at};
 use hivemask::engine::Type;
 use hivemask::rules::schema::{Field, Shape};
-use hivemask::traits::{Describer, Traits};
+use hivemask::traits::{Describer, Label, Traits};
 
 use super::sample::Sampling;
 use crate::cluster::hive::HiveType;
@@ -17,6 +17,9 @@ use crate::files::named::{FileFormat, Named};
 use crate::files::parquet::Source;
 use crate::filter::{ReadOptions, records};
 use crate::judge::{self, Counts, Part, Profile};
+
+/// In bytes.
+const LONGEST_LABEL: usize = 24;
 
 /// The number of rows examined, and each column with what was seen in it.
 pub fn take_sample(
@@ -37,9 +40,13 @@ fn of_records(
     sampling: Sampling,
 ) -> Result<(u64, Vec<judge::Column>)> {
     let (most, mut rows, mut seen) = (sampling.sample as usize, Vec::new(), 0);
-    // A reservoir: each row so far is as likely to be in it.
+    let mut first = Vec::new();
     let names = records::each(file, read, |values| {
         seen += 1;
+        if seen == 1 {
+            first = values();
+        }
+        // A reservoir: each row so far is as likely to be in it.
         match rows.len() < most {
             true => rows.push(values()),
             false => {
@@ -52,10 +59,22 @@ fn of_records(
     let mut times = HashMap::<_, usize>::new();
     names.iter().for_each(|name| *times.entry(name.to_lowercase()).or_default() += 1);
     let column = |index: usize| {
-        let label = names.get(index).cloned().unwrap_or_default();
-        let is_own = !label.is_empty() && times[&label.to_lowercase()] == 1;
-        let (name, comment) =
-            if is_own { (label, String::new()) } else { (index.to_string(), label) };
+        // A first row that looks like data may yet be a header, with `2024` among its names.
+        let warns = |cell: &String| {
+            names.is_empty()
+                && cell.len() <= LONGEST_LABEL
+                && Label::read(cell).is_some_and(Label::is_personal)
+        };
+        let cell = || first.get(index)?.clone().filter(warns);
+        let label = names.get(index).cloned().or_else(cell).unwrap_or_default();
+        let is_own = !label.is_empty()
+            && !label.contains(char::is_control)
+            && times.get(&label.to_lowercase()) == Some(&1);
+        let (name, comment) = if is_own {
+            (label, String::new())
+        } else {
+            (index.to_string(), label.replace(['\r', '\n'], ""))
+        };
         let mut counter = Counter::default();
         rows.iter().filter_map(|row| row.get(index)?.as_deref()).for_each(|text| counter.add(text));
         let field = Field { name, shape: Shape::Value(Type::Text) };

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use hivemask::functions::{self, parse_rules};
-use hivemask::rules::tree::Rule;
+use hivemask::rules::schema;
+use hivemask::rules::tree::{Action, Rule};
 
 use super::file;
 use super::sample::{self, Sampling};
@@ -83,10 +84,18 @@ impl Scanner {
 pub fn examine_file(
     path: &Path,
     read: &ReadOptions,
-    rules: Vec<Rule>,
+    mut rules: Vec<Rule>,
     options: &Options,
 ) -> Result<Scanned> {
     let (rows, columns) = file::take_sample(path, read, options.sampling)?;
+    // An index is that of the source's column, and the output has them in the rules' order.
+    rules.retain(|rule| rule.action != Action::Drop);
+    let is_aligned = rules.len() == columns.len();
+    for (rule, column) in rules.iter_mut().zip(&columns).filter(|_| is_aligned) {
+        if schema::index(&rule.selector).is_some() {
+            rule.selector.clone_from(&column.field.name);
+        }
+    }
     let whole = path.file_name().unwrap_or_default().to_string_lossy();
     let (name, ending) = whole.split_once('.').unwrap_or((&whole, ""));
     let is_complete = rows < options.sampling.sample.into();
