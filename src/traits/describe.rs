@@ -28,7 +28,7 @@ pub struct Traits {
     /// What it may be. Only many values together can settle that.
     pub kind: Option<Content>,
     pub form: Form,
-    /// How many a number has before its point, or the length of a code with no signs in it; or 0.
+    /// As in [`Reading`], or 0.
     pub digits: u8,
 }
 

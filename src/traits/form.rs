@@ -61,7 +61,7 @@ const NAMES: [(Form, &str); 16] = [
 /// A value's form, and what was read on the way to it.
 pub struct Reading {
     pub form: Form,
-    /// How many a number has before its point, or the length of a code with no signs in it.
+    /// How many a number has before its point, or the length of other text of ASCII letters and digits.
     pub digits: usize,
     /// A date's year, unless the date is the first of it, as stand-ins and rounded dates are.
     pub year: Option<i32>,
@@ -81,7 +81,7 @@ impl Form {
 pub fn read(value: &str) -> Reading {
     date(value).or_else(|| number(value)).unwrap_or_else(|| {
         let form = of_text(value);
-        let is_bare = form == Form::Code && value.bytes().all(|it| it.is_ascii_alphanumeric());
+        let is_bare = form != Form::Digest && value.bytes().all(|it| it.is_ascii_alphanumeric());
         Reading { form, digits: if is_bare { value.len() } else { 0 }, year: None }
     })
 }

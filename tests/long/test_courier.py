@@ -16,7 +16,7 @@ def test_nothing_planted_is_published_or_passes_the_check(hive):
         outcome = publish_blindly(site, warehouse)
         passing = passing_in_clear(site, site.raw, warehouse)
     print(f"Of {personal} personal paths, published: {outcome.leaked}; not caught: {passing}")
-    print(f"Harmless paths kept: {outcome.share_kept:.1%}; left out: {outcome.harmless_lost}")
+    print(f"Harmless paths kept: {len(outcome.harmless_kept)}; left out: {outcome.harmless_lost}")
     assert outcome.leaked == []
     assert passing == []
     assert outcome.share_kept >= 0.8

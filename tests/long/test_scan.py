@@ -16,9 +16,8 @@ def test_the_whole_warehouse_published_blindly(hive: lab.HiveServer) -> None:
     with sites(hive) as make:
         site = make()
         outcome = publish_blindly(site, warehouse)
-        print(
-            f"{len(outcome.harmless_kept)} harmless columns kept, and not {outcome.harmless_lost}"
-        )
+        kept, lost = len(outcome.harmless_kept), outcome.harmless_lost
+        print(f"Harmless paths kept: {kept}; left out: {lost}")
         test_warehouse.test_nothing_planted_is_published_and_most_that_is_harmless_is(outcome)
         test_warehouse.test_keys_still_join(site, warehouse, outcome)
         test_warehouse.test_the_result_passes_the_check_which_reads_each_table_once(

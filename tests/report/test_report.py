@@ -13,7 +13,8 @@ from tests.report import risks
 from tests.table_job.cluster import FAILED, FINGERPRINT, USAGE, said, sites
 
 ODD_NAME = "<i a='\"'>&amp"
-ODD_COMMENT = "</td><script>alert(1)</script><img src=x> {{ 7*7 }} \x1b[2J注释"
+ODD_COMMENT = "</td><script>alert(1)</script><img src=x> {{ 7*7 }} \x1b[2J\u202e注释"
+SHOWN_COMMENT = ODD_COMMENT.replace("\x1b", r"\u{1b}").replace("\u202e", r"\u{202e}")
 PHONES = [f"134282821{n:02}" for n in range(40)]
 
 
@@ -45,16 +46,17 @@ def site(new_site):
     site = new_site()
     columns = (
         "cust_id bigint, mobile string, spare string, born string, password string, "
+        "doc string, "
         f"`{ODD_NAME}` boolean COMMENT {lab.literal(ODD_COMMENT)}"
     )
     rows = [
-        (n, phone, phone, "1983-07-15" if n > 2 else "无", "hunter2", n < 9)
+        (n, phone, phone, "1983-07-15" if n > 2 else "无", "hunter2", '{"os":1}', n < 9)
         for n, phone in enumerate(PHONES)
     ]
     site.load("t", columns, rows)
     odd = ODD_NAME.replace("'", "''")
     rules = "cust_id=pseudonym_id,tel=@mobile|mask_phone,spare=keep,born=round_date(year)"
-    site.copy("t", "t", f"{rules},'{odd}'=keep")
+    site.copy("t", "t", f"{rules},doc=mask_json(*=drop,os=keep),'{odd}'=keep")
     return site
 
 
@@ -83,8 +85,8 @@ def test_the_json_and_the_page_tell_each_columns_history(site, tmp_path):
 
     source = file.read_text("utf-8")
     page = Page(source)
-    assert {ODD_NAME, ODD_COMMENT, FINGERPRINT, "round_date(year)", "22.5%"} <= set(page.texts)
-    assert "Personal data in clear" in page.texts
+    assert {ODD_NAME, SHOWN_COMMENT, FINGERPRINT, "round_date(year)", "22.5%"} <= set(page.texts)
+    assert {"Personal data in clear", "  os=keep"} <= set(page.texts)
     assert page.tags.count("rect") == len(report["risks"][0]["sizes"])
     assert not {"i", "script", "img", "link"} & set(page.tags)
     assert "src" not in page.attributes and "//" not in source and "url(" not in source
@@ -103,7 +105,7 @@ def test_a_table_that_cannot_be_read_is_named_and_the_rest_is_reported(site):
         site.sql.execute(f"DROP VIEW {site.pub}.broken")
     assert f"{site.pub}.broken" in text.partition("无法读取：")[2].splitlines()[0]
     assert "个人信息未脱敏：t.spare" in text and "未发现不合格" not in text
-    assert ODD_NAME in text and "\x1b" not in text
+    assert ODD_NAME in text and "\x1b" not in text and "|   os=keep " in text
 
 
 @pytest.mark.parametrize(

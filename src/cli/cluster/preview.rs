@@ -33,9 +33,10 @@ pub fn first_rows(session: &mut Session, table: &TableName, limit: u32) -> Resul
     session.query(&format!("SELECT * FROM {} LIMIT {limit}", table.sql()))
 }
 
-/// Spells control characters out, so that no text can steer a terminal.
+/// Spells control characters out, so that no text can steer a terminal or turn what follows round.
 pub fn shown(text: &str) -> String {
-    let spelt = |letter: char| match letter.is_control() {
+    let is_turn = |letter| matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    let spelt = |letter: char| match letter.is_control() || is_turn(letter) {
         true => letter.escape_default().to_string(),
         false => letter.to_string(),
     };

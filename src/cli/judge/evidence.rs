@@ -132,8 +132,8 @@ impl Evidence<'_> {
                 }
             }
             (_, Form::Whole | Form::Digits) => !self.is_chance(traits),
-            // The digits in a code, such as a waybill's, have the same chance.
-            (Content::Text, Form::Code) if traits.digits > 0 => !self.is_chance(traits),
+            // A random code, such as a waybill's, has the same chance of holding something.
+            (Content::Text, _) if traits.digits > 0 => !self.is_chance(traits),
             _ => true,
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hivemask::rules::tree::Rule;
+use hivemask::rules::tree::{Constants, Link, Rule};
 use hivemask::traits::Content;
 use serde::{Serialize, Serializer};
 
@@ -80,6 +80,9 @@ pub struct RuleFacts {
     pub rule: String,
     #[serde(skip)]
     pub is_function: bool,
+    /// `rule`, with a line for each member of a document.
+    #[serde(skip)]
+    pub lines: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -152,6 +155,13 @@ impl TableFacts {
     }
 }
 
+impl ColumnFacts {
+    /// A nested type is as long as all its fields, which the rules name anyway.
+    pub fn outer_type(&self) -> &str {
+        self.data_type.split('<').next().unwrap_or_default()
+    }
+}
+
 impl Publication {
     fn of(table: &Table, sample_keys: BTreeSet<String>) -> Option<Self> {
         let text = |name| record::text(table, name);
@@ -178,7 +188,19 @@ impl Publication {
 
 impl RuleFacts {
     fn new(rule: &Rule) -> Self {
+        let lines = match rule.links() {
+            [Link { function, constants: Constants::Rules(members), .. }] => {
+                let members = members.iter().map(|member| format!("  {member}"));
+                [format!("{}(", function.name)]
+                    .into_iter()
+                    .chain(members)
+                    .chain([")".into()])
+                    .collect()
+            }
+            _ => vec![rule.action.to_string()],
+        };
         Self {
+            lines,
             path: rule.selector.clone(),
             source: rule.source.as_ref().unwrap_or(&rule.selector).clone(),
             rule: rule.action.to_string(),

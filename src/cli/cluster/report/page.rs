@@ -5,6 +5,7 @@ use askama::Template;
 use super::facts::Report;
 use super::risk::{Band, Risk};
 use super::words::{Language, percent};
+use crate::cluster::preview::shown;
 
 /// In the chart's own units.
 const BAR_PITCH: usize = 120;
@@ -29,7 +30,7 @@ struct Bar {
 }
 
 pub fn render(report: &Report, language: Language) -> String {
-    Page { report, language }.to_string()
+    Vec::from_iter(Page { report, language }.to_string().split('\n').map(shown)).join("\n")
 }
 
 impl Page<'_> {

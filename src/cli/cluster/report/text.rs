@@ -24,7 +24,7 @@ fn risk(risk: &Risk, language: Language) -> String {
     let title = format!("== {}: {}", language.risk_title(), risk.table);
     let measures = language.measures(&risk.all).map(|(name, Remark { label, detail, .. })| {
         let rows = if detail.is_empty() { detail } else { format!(" ({detail})") };
-        format!("{name}: {label}{rows}")
+        format!("{name}{}{label}{rows}", language.pick(": ", "："))
     });
     let advice = said(&language.advice(risk), language);
     let head = [title, language.grouping(risk)].into_iter().chain(measures).chain([advice]);
@@ -35,21 +35,23 @@ fn risk(risk: &Risk, language: Language) -> String {
 fn table(table: &TableFacts, language: Language) -> String {
     let title = format!("== {} {}", table.name, table.comment).trim_end().to_owned();
     let history = language.history(table).into_iter();
-    let history = history.map(|(label, value)| format!("{label}: {value}"));
+    let history =
+        history.map(|(label, value)| format!("{label}{}{value}", language.pick(": ", "：")));
     let rows = table.columns.iter().flat_map(|column| column_rows(column, language));
     let headings = language.column_headings().map(String::from).into();
     format!("{}\n{}", lines([title].into_iter().chain(history)), grid(headings, rows.collect()))
 }
 
-/// As many rows as the column has rules, keys or findings.
+/// As many rows as the column has lines of rules, keys or findings.
 fn column_rows(column: &ColumnFacts, language: Language) -> Vec<Vec<String>> {
-    // A nested type is as long as all its fields, which the rules name anyway.
-    let outer_type = column.data_type.split('<').next().unwrap_or_default();
+    let sources = column.rules.iter().flat_map(|rule| {
+        [rule.source.clone()].into_iter().chain(vec![String::new(); rule.lines.len() - 1])
+    });
     let cells: [Vec<String>; 6] = [
         vec![column.name.clone()],
-        vec![outer_type.to_owned()],
-        column.rules.iter().map(|rule| rule.source.clone()).collect(),
-        column.rules.iter().map(|rule| rule.rule.clone()).collect(),
+        vec![column.outer_type().to_owned()],
+        sources.collect(),
+        column.rules.iter().flat_map(|rule| rule.lines.clone()).collect(),
         column.keys.iter().cloned().collect(),
         language.findings(column).iter().map(|remark| said(remark, language)).collect(),
     ];

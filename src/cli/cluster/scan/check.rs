@@ -2,7 +2,7 @@
 
 use super::keys::mixed_keys;
 use super::scanner::Scanned;
-use super::show::one_line;
+use crate::cluster::preview::shown;
 use crate::failure::{Exit, Failure, Result};
 use crate::judge::{Finding, Verdict};
 
@@ -52,5 +52,5 @@ fn line(finding: &Finding) -> String {
     let told =
         finding.content.map(|(content, by)| format!("{}, by its {}", content.name(), by.name()));
     let why = finding.remark.clone().or(told).unwrap_or_default();
-    one_line(&format!("{}: {why}", finding.path))
+    shown(&format!("{}: {why}", finding.path))
 }

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use super::keys::mixed_keys;
 use super::scanner::{Scanned, Unread};
 use crate::cluster::hive::Rows;
-use crate::cluster::preview;
+use crate::cluster::preview::{self, shown};
 use crate::judge::{Finding, Suggestion, Verdict};
 
 /// A finding, and the suggestion for it. A member that has none falls under `*=drop`.
@@ -22,13 +22,6 @@ fn pairs(table: &Scanned) -> impl Iterator<Item = Pair<'_>> {
         by_path.insert(part.rule.selector.clone(), part);
     }
     table.findings.iter().map(move |finding| (finding, by_path.get(&finding.path).copied()))
-}
-
-/// Control characters are spelt out, so that no name can steer a terminal or end a comment.
-pub fn one_line(text: &str) -> String {
-    let spelt =
-        |it: char| if it.is_control() { it.escape_default().collect() } else { it.to_string() };
-    text.chars().map(spelt).collect()
 }
 
 /// An audit shows the rule that made each column, in place of the one that is suggested.
@@ -84,9 +77,9 @@ pub fn rules(suggestions: &[Suggestion]) -> String {
     for it in suggestions {
         let rule = it.rule.to_string();
         match (&it.note, lines.last_mut()) {
-            (None, Some(last)) if it.for_review => *last += &format!(", {}", one_line(&rule)),
+            (None, Some(last)) if it.for_review => *last += &format!(", {}", shown(&rule)),
             (Some(why), _) if it.for_review => {
-                lines.extend([format!("# Review: {why}"), format!("# {}", one_line(&rule))]);
+                lines.extend([format!("# Review: {why}"), format!("# {}", shown(&rule))]);
             }
             _ if !it.members.is_empty() => {
                 let opening = &rule[..rule.len() - it.rule.action.to_string().len()];
