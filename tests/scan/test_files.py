@@ -88,6 +88,14 @@ def test_columns_that_go_by_index_keep_their_labels_and_their_rules(tmp_path, he
     assert done.returncode == 0, done.stderr
 
 
+def test_a_first_row_of_names_is_no_header(tmp_path):
+    file = write(tmp_path / "a.csv", [["张三丰", "杭州"], ["王小明", "上海"]] * 9)
+    rules = hivemask("scan", file, "--rules").stdout
+    assert "0=mask_name" in rules and "张" not in rules
+    done = hivemask("filter", file, "--header", "--rules=0=mask_name")
+    assert (done.returncode, done.stdout, "looks like data" in done.stderr) == (4, "", True)
+
+
 def test_lines_of_json(tmp_path):
     file = tmp_path / "events.jsonl"
     file.write_text(

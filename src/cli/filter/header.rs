@@ -1,10 +1,12 @@
 //! Matches the rules with a header, or says why the first line is none.
 
+use hivemask::find::Classifier;
 use hivemask::json::slips;
 use hivemask::lines::Layout;
 use hivemask::rules::projection::{Projection, project};
 use hivemask::rules::schema::{Schema, index};
 use hivemask::rules::tree::Rule;
+use hivemask::traits::Label;
 
 use super::hints::{self, TITLE_LINES};
 use super::reading::Reading;
@@ -23,10 +25,15 @@ pub fn projection(names: &[String], rules: &[Rule]) -> Option<Projection> {
 }
 
 pub fn looks_like_data(names: &[String]) -> bool {
-    names.iter().any(|name| {
+    let is_value = |name: &String| {
         let digits = name.chars().filter(|sign| sign.is_numeric()).count();
         digits > 4 || name.contains('@') || (digits > 0 && !name.contains(char::is_alphabetic))
-    })
+    };
+    // Some column names, such as 高度, could be people's, so one known label outweighs them.
+    let has_label = || names.iter().any(|name| Label::read(name).is_some());
+    let mut classifier = Classifier::default();
+    names.iter().any(is_value)
+        || (!has_label() && names.iter().any(|name| classifier.kind(name).is_some()))
 }
 
 /// Whether some rule can only mean a name.
