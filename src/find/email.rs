@@ -1,6 +1,9 @@
 //! Finds email addresses in text, in any script.
 
+use std::ops::Range;
+
 use super::found::{Found, TAKEN};
+use super::pieces::{AsTyped, url_depth};
 use crate::shape::Kind;
 use crate::shape::email::is_label_byte;
 
@@ -21,13 +24,16 @@ fn is_local_byte(byte: u8) -> bool {
 /// Finds every address, and marks its personal part as taken: the local part, less the first of two
 /// or more characters. Both ways, the search stops at the next `@`, so its time is linear. Says
 /// whether all that it took was ASCII.
-pub fn take_all(text: &mut [u8], found: &mut Vec<Found>) -> bool {
+pub fn take_all(text: &mut [u8], as_typed: AsTyped<'_>, found: &mut Vec<Found>) -> bool {
     let (mut from, mut is_ascii) = (0, true);
     while let Some(offset) = memchr::memchr(b'@', &text[from..]) {
         let at = from + offset;
-        let length = local_length(&text[from..at]);
+        let mut start = at - local_length(&text[from..at]);
+        if text[start..at].contains(&b'+') {
+            start = after_other_words(text, as_typed, start..at);
+        }
         // A quote or a dash in front is the sentence's.
-        let start = (at - length..at).find(|&i| !b".%+-'".contains(&text[i]));
+        let start = (start..at).find(|&i| !b".%+-'".contains(&text[i]));
         from = at + 1;
         if let Some(start) = start
             && let Some(domain) = domain_length(&text[from..])
@@ -40,6 +46,24 @@ pub fn take_all(text: &mut [u8], found: &mut Vec<Found>) -> bool {
         }
     }
     is_ascii
+}
+
+/// Where a local part starts if a `+` in it is a form's space. That is so where it is encoded less
+/// deeply than the `@`, or ends a MAC or IPv6 address.
+#[cold]
+fn after_other_words(text: &[u8], as_typed: AsTyped<'_>, local: Range<usize>) -> usize {
+    let ends_group = |end: usize| {
+        let digits = text[..end].iter().rev().take(4).take_while(|byte| byte.is_ascii_hexdigit());
+        end.checked_sub(digits.count() + 1).filter(|&at| text[at] == b':')
+    };
+    let depth = |at: usize| url_depth(as_typed(at..at + 1));
+    let sign_depth = depth(local.end);
+    let is_space = |&at: &usize| {
+        text[at] == b'+'
+            && at + 1 < local.end
+            && (depth(at) < sign_depth || ends_group(at).and_then(ends_group).is_some())
+    };
+    local.clone().rfind(is_space).map_or(local.start, |space| space + 1)
 }
 
 /// How many bytes at the end of the text are a local part.

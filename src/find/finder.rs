@@ -83,12 +83,13 @@ impl Finder {
         self.text.copy(simd, if escapes.is_empty() { typed } else { &self.unescaped.bytes });
         let (padded, narrowed) = (&mut self.text.padded[..], &self.text.pieces);
         let length = padded.len() - WIDEST;
+        let as_typed = |stretch| &typed[escapes.as_typed(&narrowed.as_typed(&stretch))];
         // Numbers and plain emails are starred in the copy as they will be in the mask, and all that
         // follows reads that. Any other find may change what its neighbours are taken for.
         let mut is_final = escapes.is_empty();
         // Emails go first, because one wins over a number inside it.
         if clues.at_signs != 0 && kinds.has(Kind::Email) {
-            is_final &= email::take_all(&mut padded[..length], found);
+            is_final &= email::take_all(&mut padded[..length], &as_typed, found);
         }
         if clues.numbers != 0 && kinds.has_any(NUMBERS) {
             sweep::take_numbers(simd, padded, length, [kinds, self.loose_kinds], found);
@@ -101,7 +102,6 @@ impl Finder {
             let signs = patterns::Signs::read(simd, padded, length);
             patterns::find_all(text, signs, kinds, found);
             if signs.may_have_value() {
-                let as_typed = |stretch| &typed[escapes.as_typed(&narrowed.as_typed(&stretch))];
                 labelled::find_all(text, &as_typed, kinds, found);
             }
             if kinds.has_any(mentions::KINDS) {

@@ -10,6 +10,7 @@ use regex::bytes::Regex;
 
 use super::found::{Found, TAKEN};
 use super::labels::{Cue, next_cue};
+use super::pieces::{AsTyped, url_depth};
 use crate::shape::{Kind, Kinds};
 
 macro_rules! patterns {
@@ -25,6 +26,7 @@ const ENDING: &str = "(?:号码?|號碼?| ?[码碼]|(?i-u:[_ -]?\
 /// What HTML and Markdown put between a label and its value.
 const TAG: &str = "</?(?:b|strong|span|label|td)>";
 const OPENER: &str = "(?:[\\[(【“「]|(?i-u:bearer|basic|negotiate|ntlm|\\*\\*) )?";
+const DASH: &str = " {0,8}\r?\n {0,64}- ";
 const MONTH: &str = "(?i-u:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\\.?";
 const NUMERAL: &str = "[0-9〇零一二三四五六七八九十]";
 const CHINESE_DATE: &str = "[0-9]{4} ?年(?: ?[0-9]{1,2} ?月(?: ?[0-9]{1,2} ?[日号])?)?";
@@ -37,6 +39,12 @@ patterns! {
     /// What may stand between a label and its value otherwise.
     IMPLIED = "^{ENDING}(?:\"? ?[:：][ \t]{{0,8}}\r?\n[ \t]{{0,32}}\
         |】?(?:{TAG}){{0,3}}(?:[ \t+]{{1,8}}(?:(?:is|was|on|in) )?)?){OPENER}";
+    /// What joins a label to a list in brackets, a tuple or a list in YAML.
+    LIST = "^{ENDING}(?:s|_?[Ll]ist|列表)?(?:\\\\{{0,3}}[\"'])?[ +]{{0,8}}(?:=>|[:=：])\
+        (?:[ \t\r\n+]{{0,64}}\\[|[ +]?\\([\"']|{DASH})";
+    NEXT_DASH = "^{DASH}";
+    /// An element with no quotes.
+    ELEMENT = r#"^(?-u:[^\x00-\x20\x80-\xFF,"'\[\]{{}}]+(?: [^\x00-\x20\x80-\xFF,"'\[\]{{}}]+)*)"#;
     /// What follows the quote that ends a string in JSON.
     AFTER_STRING = "^[ \t\r\n]*(?:[,:}}\\]]|$)";
     /// The next parameter or tag, after a value with no quotes.
@@ -62,6 +70,10 @@ patterns! {
         (?:[A-Za-z0-9+/=*:,. \t\r\n]|-[A-Z0-9])*(?:-----END [A-Z0-9 ]{{11,40}}-----)?";
     /// A line of a key that came a line at a time, as OpenSSL or OpenSSH wraps it.
     PEM_LINE = "^[A-Za-z0-9+/*]{{62}}(?:[A-Za-z0-9+/*]{{6}})?[A-Za-z0-9+/=*]{{2}}$";
+    /// Its last line is shorter, and is told by its padding, before which the spare bits are zeros.
+    LAST_PEM_LINE = "^(?:[A-Za-z0-9+/*]{{2}})+(?:[AEIMQUYcgkosw048*]=|==)$";
+    /// As in `userIds=`.
+    EMPTY_SETTING = "^[A-Z]?[a-z]+(?:[A-Z][a-z]+)*[0-9]*=$";
 }
 
 /// The end of a value is searched again, since it may be the label of the next, as in
@@ -69,15 +81,12 @@ patterns! {
 const LONGEST_LABEL: usize = 32;
 const LONGEST_AUTHORITY: usize = 512;
 
-/// How a stretch of the text was typed. A quote or a space that is escaped more deeply than its
-/// label is part of the value.
-type AsTyped<'a> = &'a dyn Fn(Range<usize>) -> &'a [u8];
-
 pub fn find_all<'a>(text: &'a [u8], as_typed: AsTyped<'a>, kinds: Kinds, finds: &mut Vec<Found>) {
-    if kinds.has(Kind::Secret) && is_key_line(text) {
-        return finds.push(Found::whole(Kind::Secret, 0..text.len()));
+    if kinds.has(Kind::Secret) && is_key_line(text.trim_ascii()) {
+        let indent = text.len() - text.trim_ascii_start().len();
+        return finds.push(Found::whole(Kind::Secret, indent..text.trim_ascii_end().len()));
     }
-    let (reader, mut from) = (Reader { text, as_typed }, 0);
+    let (reader, mut from, mut listed_to) = (Reader { text, as_typed }, 0, 0);
     while let Some((cue, word)) = next_cue(text, from) {
         from = word.end;
         let kind = match cue {
@@ -85,28 +94,43 @@ pub fn find_all<'a>(text: &'a [u8], as_typed: AsTyped<'a>, kinds: Kinds, finds: 
             Cue::WeChatId => Kind::Account,
             Cue::Jwt | Cue::Pem | Cue::Url => Kind::Secret,
         };
-        let Some(place) = kinds.has(kind).then(|| reader.value(cue, word, &mut from)).flatten()
-        else {
+        if !kinds.has(kind) {
             continue;
+        }
+        let mut add = |place: Range<usize>| {
+            let personal = place.start + usize::from(kind == Kind::Document)..place.end;
+            if text[personal.clone()].iter().any(|byte| ![TAKEN, b'\r', b'\n'].contains(byte)) {
+                finds.push(Found { kind, place, personal });
+            }
         };
-        from = from.max(place.start).max(place.end.saturating_sub(LONGEST_LABEL));
-        let personal = place.start + usize::from(kind == Kind::Document)..place.end;
-        if text[personal.clone()].iter().any(|byte| ![TAKEN, b'\r', b'\n'].contains(byte)) {
-            finds.push(Found { kind, place, personal });
+        let is_label = cue == Cue::Label(kind);
+        if is_label
+            && word.start >= listed_to
+            && let Some(joint) = reader.matched(&LIST, word.end)
+        {
+            listed_to = reader.list(kind, joint, &mut add);
+        }
+        let mut value = reader.value(cue, word, &mut from);
+        while let Some(place) = value {
+            from = from.max(place.start).max(place.end.saturating_sub(LONGEST_LABEL));
+            value = is_label.then(|| reader.enumerated(kind, place.end, &mut from)).flatten();
+            add(place);
         }
     }
 }
 
 fn is_key_line(text: &[u8]) -> bool {
     let classes = [u8::is_ascii_lowercase, u8::is_ascii_uppercase];
-    matches!(text.len(), 64 | 70)
-        && PEM_LINE.is_match(text)
+    let is_last = || LAST_PEM_LINE.is_match(text) && !EMPTY_SETTING.is_match(text);
+    (matches!(text.len(), 64 | 70) && PEM_LINE.is_match(text)
+        || text.len() < 70 && text.ends_with(b"=") && is_last())
         && classes.iter().all(|class| text.iter().any(class))
         && !text.iter().all(u8::is_ascii_hexdigit)
 }
 
 struct Reader<'a> {
     text: &'a [u8],
+    /// A quote or a space that is escaped more deeply than its label is part of the value.
     as_typed: AsTyped<'a>,
 }
 
@@ -151,8 +175,7 @@ impl Reader<'_> {
     /// How many times the character that starts here was URL-encoded.
     fn depth(&self, at: usize) -> usize {
         let end = self.text.len().min(at + (self.text[at].leading_ones() as usize).max(1));
-        let [b'%', inner @ .., _, _] = (self.as_typed)(at..end) else { return 0 };
-        1 + inner.chunks(2).take_while(|digits| digits == b"25").count()
+        url_depth((self.as_typed)(at..end))
     }
 
     fn before_label(&self, word: Range<usize>) -> Option<Range<usize>> {
@@ -192,9 +215,7 @@ impl Reader<'_> {
         let is_quoted = matches!(text.get(joint.end + slashes), Some(b'"' | b'\''));
         let start = if is_quoted { joint.end + slashes + 1 } else { joint.end };
         let value = match kind {
-            Kind::Birthday => self.matched(&BIRTHDAY, start)?,
-            Kind::Document => self.matched(&DOCUMENT, start)?,
-            Kind::Device => self.matched(&DEVICE, start).filter(|value| value.len() >= 12)?,
+            Kind::Birthday | Kind::Document | Kind::Device => return self.shaped(kind, start),
             _ if is_quoted => {
                 let mut value = self.quoted(start - 1, key_quote)?;
                 if text[value.clone()].ends_with(&text[joint.end..start - 1]) {
@@ -207,10 +228,6 @@ impl Reader<'_> {
             _ => self.unquoted(joint, key_quote.is_some(), label.eq_ignore_ascii_case(b"cookie")),
         };
         let bytes = &text[value.clone()];
-        if !matches!(kind, Kind::Secret | Kind::Account) {
-            return Some(value.clone())
-                .filter(|_| !matches!(text.get(value.end), Some(b'0'..=b'9' | &TAKEN)));
-        }
         // After a bare English label, a word such as `reset` is the sentence's.
         let is_odd = |byte: &u8| byte.is_ascii_digit() || b"@#$%^&*_".contains(byte);
         let fewest = if kind == Kind::Account { 5 } else { 3 };
@@ -221,6 +238,89 @@ impl Reader<'_> {
             || QUANTITY.is_match(&text[start..])
             || PLACEHOLDER.is_match(&text[start - 1..]);
         (is_likely && !is_nothing).then_some(value)
+    }
+
+    /// A value of a kind that has a shape of its own.
+    fn shaped(&self, kind: Kind, start: usize) -> Option<Range<usize>> {
+        let value = match kind {
+            Kind::Birthday => self.matched(&BIRTHDAY, start),
+            Kind::Document => self.matched(&DOCUMENT, start),
+            _ => self.matched(&DEVICE, start).filter(|value| value.len() >= 12),
+        };
+        value.filter(|value| !matches!(self.text.get(value.end), Some(b'0'..=b'9' | &TAKEN)))
+    }
+
+    /// The value after a `、`, which stands for the label, unless it is a label itself.
+    fn enumerated(&self, kind: Kind, at: usize, from: &mut usize) -> Option<Range<usize>> {
+        self.text[at..].starts_with("、".as_bytes()).then_some(())?;
+        let value = self.after_label(kind, at..at + "、".len(), from)?;
+        (!matches!(self.text[value.end..], [b':' | b'=', ..] | [0xEF, 0xBC, 0x9A, ..]))
+            .then_some(value)
+    }
+
+    /// Adds each element of the list that `joint` opens, and says how far it read.
+    fn list(&self, kind: Kind, joint: Range<usize>, add: &mut dyn FnMut(Range<usize>)) -> usize {
+        let (text, last) = (self.text, joint.end - 1);
+        let key_quote = joint.clone().find(|&at| text[at] == b'"');
+        let mut depth = usize::from(text[last] != b' ');
+        let mut at = if matches!(text[last], b'"' | b'\'') { last } else { joint.end };
+        let skip = |at: usize, bytes: &[u8]| {
+            at + text[at..].iter().take_while(|byte| bytes.contains(byte)).count()
+        };
+        loop {
+            while depth > 0
+                && let Some(
+                    byte @ (b'\t'..=b'\r' | b' ' | b'+' | b',' | b'\\' | b'[' | b']' | b')'),
+                ) = text.get(at)
+            {
+                depth = depth + usize::from(*byte == b'[') - usize::from(b"])".contains(byte));
+                at += 1;
+                if depth == 0 {
+                    return at;
+                }
+            }
+            let is_quoted = matches!(text.get(at), Some(b'"' | b'\''));
+            let element =
+                if is_quoted { self.quoted(at, key_quote) } else { self.matched(&ELEMENT, at) };
+            let Some(mut element) = element else { return at };
+            let width = |at: usize| (self.as_typed)(at..at + 1).len();
+            let is_closed = is_quoted
+                && text.get(element.end) == Some(&text[at])
+                && width(element.end) == width(at);
+            let end = element.end + usize::from(is_closed);
+            let next = text.get(skip(end, b" \t\r\n+"));
+            let goes_on = match depth {
+                0 => matches!(text.get(end), None | Some(b'\r' | b'\n')),
+                _ => matches!(next, Some(b',' | b']' | b')')),
+            };
+            if text[at - 1] == b'\\' {
+                element.end -=
+                    text[element.clone()].iter().rev().take_while(|&&byte| byte == b'\\').count();
+            }
+            let bytes = &text[element.clone()];
+            let is_placeholder = PLACEHOLDER
+                .find(&text[element.start - 1..])
+                .is_some_and(|found| found.end() > bytes.len());
+            // With no quotes, it may be the rest of a sentence, or a member of an object in YAML.
+            let is_value = is_quoted
+                || goes_on
+                    && !NO_VALUE.is_match(bytes)
+                    && memchr::memmem::find(bytes, b": ").is_none();
+            if is_value && !is_placeholder {
+                match kind {
+                    Kind::Secret | Kind::Account => add(element),
+                    _ => self.shaped(kind, element.start).into_iter().for_each(&mut *add),
+                }
+            }
+            at = match (goes_on && is_quoted == is_closed, depth) {
+                (false, _) => return end,
+                (_, 0) => match self.matched(&NEXT_DASH, end) {
+                    Some(dash) => dash.end,
+                    None => return end,
+                },
+                _ => end,
+            };
+        }
     }
 
     /// What stands between the quote at `opening` and its like, or else the line's end.

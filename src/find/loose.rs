@@ -8,7 +8,7 @@ use regex::bytes::Regex;
 
 use super::found::Found;
 use super::number::{WIDEST_GAP, is_gap, is_in_uuid};
-use super::number_labels::{Label, label_before};
+use super::number_labels::{Label, label_before, label_of_list};
 use crate::shape::number::MAX_DIGITS;
 use crate::shape::phone::{self, MOBILE_DIGITS};
 use crate::shape::{Kind, Kinds, card, idcard};
@@ -22,7 +22,7 @@ static LANDLINE: LazyLock<Regex> = LazyLock::new(|| {
 /// The number at `start`, the first digit of a run. `text` ends in a vector's worth of zeros.
 #[inline]
 pub fn match_at(text: &[u8], start: usize) -> Option<Found> {
-    let label = label_before(&text[..start]);
+    let label = label_before(&text[..start]).or_else(|| label_of_list(&text[..start]));
     let phone_end = match text[start..] {
         [b'0', b'0', b'8', b'6' | b'5' | b'8', ..] => {
             foreign_end(text, start + 2).filter(|&end| is_set_apart(text, start..end))

@@ -46,6 +46,8 @@ const ENDINGS: [[&str; 4]; 2] = [["", "号", "号码", "號碼"], ["", "no", "nu
 const SHORT_WORD: usize = 4;
 /// How far before a number its label can start.
 const REACH: usize = 48;
+/// How far before a number its list can start.
+const LIST_REACH: usize = 1024;
 
 /// The labels, spelt backwards. Beside each is whether it must start a word.
 static LABELS: LazyLock<(DFA, Vec<(Label, bool)>)> = LazyLock::new(|| {
@@ -100,6 +102,28 @@ pub fn label_before(text: &[u8]) -> Option<Label> {
         }
     }
     longest
+}
+
+/// The label of the list that the text ends in, as `"tel":["62345678","` and `电话62345678、` do.
+#[inline]
+pub fn label_of_list(text: &[u8]) -> Option<Label> {
+    let text = &text[text.len().saturating_sub(LIST_REACH)..];
+    let is_filler = |byte: &u8| matches!(byte, b'"' | b'\'' | b'+' | b'\t'..=b'\r' | b' ');
+    let is_listed = |byte: &u8| is_filler(byte) || b"0123456789*,-()[]Xxnul".contains(byte);
+    let end = text.iter().rposition(|byte| !is_filler(byte))? + 1;
+    let mut text = &text[..end];
+    if let [.., b',' | b'['] = text {
+        let (head, list) = text.split_at(memchr::memrchr(b'[', text)?);
+        let key =
+            &head[..head.iter().rposition(|byte| !is_filler(byte) && !b":=".contains(byte))? + 1];
+        let singular =
+            [&b"s"[..], b"List", b"_list"].iter().find_map(|ending| key.strip_suffix(*ending));
+        return label_before(singular.unwrap_or(head)).filter(|_| list.iter().all(is_listed));
+    }
+    while let Some(earlier) = text.strip_suffix("、".as_bytes()) {
+        text = &earlier[..earlier.iter().rposition(|byte| !b"0123456789*- Xx".contains(byte))? + 1];
+    }
+    (text.len() < end).then(|| label_before(text))?
 }
 
 /// Whether a word starts here, as `tel` does in `home_tel` and `homeTel`.

@@ -48,3 +48,12 @@ impl Pieces {
         typed(stretch.start)..typed(stretch.end)
     }
 }
+
+/// How a stretch of the searched text was typed.
+pub type AsTyped<'a> = &'a dyn Fn(Range<usize>) -> &'a [u8];
+
+/// How many times a character that is typed so was URL-encoded.
+pub fn url_depth(typed: &[u8]) -> usize {
+    let [b'%', inner @ .., _, _] = typed else { return 0 };
+    1 + inner.chunks(2).take_while(|digits| digits == b"25").count()
+}

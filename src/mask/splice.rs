@@ -5,8 +5,6 @@ use std::ops::Range;
 use memchr::memchr2;
 use serde::de::IgnoredAny;
 
-use crate::find::Finds;
-
 pub struct Splice<'a> {
     text: &'a [u8],
     out: &'a mut Vec<u8>,
@@ -48,20 +46,19 @@ impl<'a> Splice<'a> {
 }
 
 /// If the text is a JSON object or array, where its numbers with a find in them start and end. Once
-/// masked they can only be strings.
+/// masked they can only be strings. `finds` gives a place in each, ascending.
 #[inline(always)]
-pub fn quotes_needed(text: &[u8], finds: Finds<'_>) -> Vec<usize> {
+pub fn quotes_needed(text: &[u8], finds: impl ExactSizeIterator<Item = usize>) -> Vec<usize> {
     match text.trim_ascii_start() {
-        [b'{' | b'[', ..] if !finds.all.is_empty() => numbers_outside_strings(text, finds),
+        [b'{' | b'[', ..] if finds.len() > 0 => numbers_outside_strings(text, finds),
         _ => Vec::new(),
     }
 }
 
-fn numbers_outside_strings(text: &[u8], finds: Finds<'_>) -> Vec<usize> {
+fn numbers_outside_strings(text: &[u8], finds: impl Iterator<Item = usize>) -> Vec<usize> {
     let is_in_number = |byte: &&u8| byte.is_ascii_digit() || b"+-.eE".contains(byte);
     let (mut edges, mut read, mut is_in_string) = (Vec::new(), 0, false);
-    for found in finds.all {
-        let at = finds.as_typed(&found.personal).start;
+    for at in finds {
         if edges.last().is_some_and(|&end| at < end) {
             continue;
         }

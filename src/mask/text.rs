@@ -8,7 +8,7 @@ use crate::shape::Kind;
 
 /// Hiding one find can change what its neighbour is taken for, so a mask is searched again until it
 /// holds nothing. A third search hardly ever finds more, and the limit keeps the time linear.
-const MOST_SEARCHES: usize = 16;
+pub(super) const MOST_SEARCHES: usize = 16;
 
 /// `mask_text`: appends the text with the personal part of each find starred, and all else as it is.
 #[inline]
@@ -45,7 +45,8 @@ fn search_again(finder: &mut Finder, start: usize, adds_quotes: bool, out: &mut 
 #[inline(always)]
 fn write_once(finder: &mut Finder, text: &[u8], adds_quotes: bool, out: &mut Vec<u8>) -> bool {
     finder.find(text, |finds| {
-        let quotes = if adds_quotes { quotes_needed(text, finds) } else { Vec::new() };
+        let starts = finds.all.iter().map(|found| finds.as_typed(&found.personal).start);
+        let quotes = if adds_quotes { quotes_needed(text, starts) } else { Vec::new() };
         let is_byte_for_byte = quotes.is_empty()
             && (finds.all.is_empty() || !finds.has_escapes())
             && finds.all.iter().all(|found| text[found.personal.clone()].is_ascii());

@@ -91,6 +91,10 @@ fn worst_cases_are_searched_in_linear_time() {
     for piece in [
         "pwd=",
         "pwd='",
+        "pwd=[",
+        "pwd=[a,",
+        "qq12345、",
+        "tel=[1234567,",
         "cookie: a; ",
         "://a:b@",
         "qq1",
