@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use fearless_simd::Simd;
 use regex::bytes::Regex;
 
-use super::found::Found;
+use super::found::{Found, TAKEN};
 use crate::shape::chars::split_last;
 use crate::shape::{Kind, Kinds, device, document, phone, plate};
 use crate::simd::bits::{below, highest, lowest, runs};
@@ -115,8 +115,9 @@ static DOCUMENT: Pattern = Pattern {
     kind: Kind::Document,
     regex: LazyLock::new(|| compile(document::PATTERN)),
     personal: |before, number, after| {
-        let stands_alone =
-            !ends_in_word(before) && (number.ends_with(')') || !starts_in_word(after));
+        let follows_number = matches!(before, [.., TAKEN, _, _, _, b'0'..=b'9']);
+        let stands_alone = (follows_number || !ends_in_word(before))
+            && (number.ends_with(')') || !starts_in_word(after));
         (stands_alone && document::is_likely(number.as_bytes())).then_some(1..number.len())
     },
 };

@@ -5,6 +5,7 @@
 //! same code for units, features and tags.
 
 mod addresses;
+mod cues;
 mod doors;
 mod features;
 mod lead;

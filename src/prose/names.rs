@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::cues;
 use super::features::{ONE, ROWS, choices, rows, windows};
-use super::lexicon::{Class, Entry};
 use super::tags::{TAGS, Tag};
 use super::units::{MARGIN, Unit};
 
@@ -49,7 +49,7 @@ impl Names {
             }
             at += length + 1;
         }
-        tag_fields(units);
+        cues::tag(units);
         self.tag_repeats(units);
     }
 
@@ -119,38 +119,6 @@ fn lengthen(units: &mut [Unit]) {
         let is_alone = next.tag == Tag::Outside && next.before + next.after == 0;
         if last.tag == Tag::GivenSecond && is_alone && next.given >= SURE {
             (units[at - 1].tag, units[at].tag) = (Tag::Middle, Tag::Last);
-        }
-    }
-}
-
-/// What fills a form's field for a name is one even if it is also a word, as in `姓名：甘露`.
-fn tag_fields(units: &mut [Unit]) {
-    const LIKELY: u8 = 3;
-    for end in MARGIN..units.len() - MARGIN {
-        let is_field = match units[end].letter {
-            '名' => matches!(units[end - 1].letter, '姓' | '户'),
-            '人' => "件货系款请保卡办益责".contains(units[end - 1].letter),
-            _ => false,
-        };
-        if !is_field {
-            continue;
-        }
-        let joins = |unit: &&Unit| " \t:=\"'【】是为".contains(unit.letter);
-        let joint = units[end + 1..].iter().take(MARGIN).take_while(joins).count();
-        let value = &mut units[end + 1 + joint..];
-        let length = value.iter().take(MARGIN).take_while(|unit| unit.is_han).count();
-        let tags: &[Tag] = match length {
-            2 => &[Tag::Surname, Tag::GivenOnly],
-            3 => &[Tag::Surname, Tag::GivenFirst, Tag::GivenSecond],
-            _ => continue,
-        };
-        let last = &value[length - 1];
-        let may_end = last.given >= LIKELY || (length == 3 && value[1].pair != Entry(0));
-        let is_free = matches!(value[0].tag, Tag::Outside | Tag::Surname)
-            && matches!(last.tag, Tag::Outside | Tag::GivenOnly | Tag::Last)
-            && !last.entry.is(Class::Title);
-        if joint > 0 && value[0].surname >= LIKELY && may_end && is_free {
-            value.iter_mut().zip(tags).for_each(|(unit, &tag)| unit.tag = tag);
         }
     }
 }

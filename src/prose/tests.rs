@@ -60,6 +60,19 @@ fn a_field_for_a_name_makes_one_of_a_word() {
 }
 
 #[test]
+fn a_strong_cue_takes_the_whole_name_and_no_ordinary_word() {
+    assert_finds(&[
+        "客户<夏天>，电话未填",
+        "姓名：<永昌>，部门：财务部",
+        "昨天<夸德拉诺>先生到店",
+        "客户<王芳>曾反馈",
+        "客户经理已回访，客户端闪退，客户满意，客户余额：0，客户周一反馈",
+        "收件人：前台，收件人拒收，姓名：必填",
+        "请王先生稍等，这位先生，新款女士手表",
+    ]);
+}
+
+#[test]
 fn finds_addresses_from_their_divisions_to_their_last_number() {
     assert_finds(&[
         "请把货送到{北京市朝阳区建国路88号SOHO现代城5号楼1203室}，找<李娜>",
