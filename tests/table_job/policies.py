@@ -19,17 +19,15 @@ class Publisher:
     def __init__(self, site: Site, tables: Tables, settings: str = "") -> None:
         self.site, self.settings = site, settings
         self.tables = {name: dict(rules) for name, rules in tables.items()}
-        self.conditions: dict[str, str] = {}
+        # A table's own settings, such as its `where`.
+        self.own: dict[str, str] = {}
         # Those of the last run.
         self.statements: list[str] = []
 
     def command(self, *options: object) -> list[object]:
         lines = [f'source = "{self.site.raw}"', f'target = "{self.site.pub}"', self.settings]
         for name, rules in self.tables.items():
-            lines.append(f"[tables.{name}]")
-            if name in self.conditions:
-                lines.append(f"where = {json.dumps(self.conditions[name])}")
-            lines.append(f"[tables.{name}.columns]")
+            lines += [f"[tables.{name}]", self.own.get(name, ""), f"[tables.{name}.columns]"]
             lines += [f"{json.dumps(path)} = {json.dumps(rule)}" for path, rule in rules.items()]
         file = self.site.server.folder / f"{self.site.pub}.toml"
         file.write_text("\n".join(lines))

@@ -66,7 +66,7 @@ def odd_partitions_and_nested_history(site):
     site.sql.execute(f"ALTER TABLE {site.raw}.t ADD PARTITION (p='m', h=5) LOCATION '{moved}'")
     rules = {"id": "keep", "s": "keep", "p": "keep", "h": "keep"}
     publisher = Publisher(site, {"t": rules})
-    publisher.conditions["t"] = "id <> 99 AND id IS NOT NULL"
+    publisher.own["t"] = 'where = "id <> 99 AND id IS NOT NULL"'
     publisher.run()
     assert not [it for it in publisher.statements if it.startswith("DESCRIBE") and "'m'" in it]
 

@@ -28,6 +28,7 @@ pub fn report(job: &Job, progress: &Progress) -> Result<String> {
     let session = &mut Session::open(&job.connection)?;
     let plan = Plan::of_job(session, job, progress, true)?;
     let observed = Observed::new(session, job, &plan)?;
+    plan.entering().map_or(Ok(()), |statement| session.execute(&statement))?;
     census::try_member_rules(session, &plan, job.options.waivers, progress)?;
     progress.step("masking a few rows");
     let mut sample = session.query(&plan.select(Some(SAMPLE_ROWS)))?;
@@ -38,6 +39,7 @@ pub fn report(job: &Job, progress: &Progress) -> Result<String> {
     let folder = method::staging_folder(&plan.selection, &run, observed.target());
     let settings = plan.settings.iter().copied().chain(plan.writing_settings(session));
     let mut statements = plan.callable.setup.clone();
+    statements.extend(plan.entering());
     statements.push(plan.layout.create(&run.staging(), folder.as_deref())?);
     statements.extend(settings.map(|(name, value)| format!("SET {name}={value}")));
     statements.push(plan.insert(&run.staging()));

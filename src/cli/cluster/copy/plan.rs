@@ -131,6 +131,12 @@ impl Plan {
         Ok(keys(&self.layout, self.filter.sample_key.as_ref(), &known))
     }
 
+    /// The statement after which a bare name in the filter is one of the source's database. A swap
+    /// leaves the session in the target's, whose masked tables have the same names.
+    pub fn entering(&self) -> Option<String> {
+        self.filter.sql.as_ref().map(|_| sql::use_database(&self.source.name.database))
+    }
+
     pub fn writing_settings(&self, session: &Session) -> Vec<(&'static str, &'static str)> {
         let is_partitioned = !self.layout.partition_columns.is_empty();
         let is_daily =

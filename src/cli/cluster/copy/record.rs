@@ -127,6 +127,19 @@ pub fn keys(table: &Table) -> Keys {
     keys
 }
 
+/// The table's keys and those that take their place, if any does.
+pub fn changed_keys(table: &Table, now: &Keys) -> Option<[String; 2]> {
+    let before = keys(table);
+    let all = |keys: &Keys| BTreeSet::from_iter(keys.values().flatten().cloned());
+    let changed = |old: &BTreeSet<String>, new: &BTreeSet<String>| {
+        let is_changed = !(old.is_subset(new) || new.is_subset(old));
+        is_changed.then(|| [old, new].map(|set| Vec::from_iter(set.iter().cloned()).join(" and ")))
+    };
+    let in_a_column = now.iter().find_map(|(column, new)| changed(before.get(column)?, new));
+    // Columns may have been renamed in the same breath.
+    in_a_column.or_else(|| changed(&all(&before), &all(now)))
+}
+
 /// In UTC, to the second.
 pub fn now() -> String {
     OffsetDateTime::now_utc().truncate_to_second().format(&Rfc3339).unwrap_or_default()

@@ -1,7 +1,5 @@
 //! The refusals. Each is decided from what was seen, before the target is changed.
 
-use std::collections::BTreeSet;
-
 use hivemask::rules::canonical;
 
 use super::partition::{self, Selection};
@@ -128,21 +126,8 @@ pub fn history(job: &Job, plan: &Plan, published: &Published, staged: &[String])
     ))
 }
 
-/// The table's keys and those that take their place, if any does.
-pub fn changed_keys(table: &Table, now: &Keys) -> Option<[String; 2]> {
-    let before = record::keys(table);
-    let all = |keys: &Keys| BTreeSet::from_iter(keys.values().flatten().cloned());
-    let changed = |old: &BTreeSet<String>, new: &BTreeSet<String>| {
-        let is_changed = !(old.is_subset(new) || new.is_subset(old));
-        is_changed.then(|| [old, new].map(|set| Vec::from_iter(set.iter().cloned()).join(" and ")))
-    };
-    let in_a_column = now.iter().find_map(|(column, new)| changed(before.get(column)?, new));
-    // Columns may have been renamed in the same breath.
-    in_a_column.or_else(|| changed(&all(&before), &all(now)))
-}
-
 fn same_keys(table: &Table, now: &Keys) -> Result<()> {
-    match changed_keys(table, now) {
+    match record::changed_keys(table, now) {
         None => Ok(()),
         Some([old, new]) => refuse(format!(
             "{} was made with the key {old}, and the key is now {new}, so its tokens would no \

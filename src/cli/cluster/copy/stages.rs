@@ -82,6 +82,7 @@ impl<'a> Copy<'a> {
         let (progress, waivers) = (self.progress, self.job.options.waivers);
         let (mut given, mut lost_of_carried) = (Census::default(), Lost::new());
         let is_carried = |plan: &Plan| plan.source.name == self.run.target;
+        plan.entering().map_or(Ok(()), |statement| hive.session.execute(&statement))?;
         for plan in reads {
             census::try_member_rules(hive.session, plan, waivers, progress)?;
             progress.step(format!("counting {}", plan.source.name));

@@ -67,6 +67,11 @@ impl Condition {
         })
     }
 
+    pub fn names(&self, column: &str) -> bool {
+        let is_it = |name: &str| name.trim_matches('`').to_lowercase() == column;
+        self.words.iter().any(|word| matches!(word, Word::Name(name) if is_it(name)))
+    }
+
     /// For a table's properties. Its readers must not see the constants, which may name people.
     pub fn recorded(&self) -> String {
         const SHOWN: usize = 200;

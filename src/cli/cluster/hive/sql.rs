@@ -22,6 +22,10 @@ pub fn properties(pairs: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<s
     )
 }
 
+pub fn use_database(name: &str) -> String {
+    format!("USE {}", identifier(name))
+}
+
 /// What Hive calls the partition of NULL and of the empty string.
 pub const NULL_PARTITION: &str = "__HIVE_DEFAULT_PARTITION__";
 

@@ -7,6 +7,9 @@ use super::session::{Rows, Session};
 use super::sql::{self, TableName};
 use crate::failure::{Exit, Failure, Result};
 
+/// Starts the names under which a table's storage is kept among its properties.
+const STORAGE: &str = "storage ";
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Column {
     pub name: String,
@@ -143,6 +146,23 @@ impl Table {
         self.properties.get(name).map(String::as_str)
     }
 
+    /// The settings by which the same files give other rows.
+    pub fn storage(&self) -> Vec<(&String, &String)> {
+        let starts = [STORAGE, "skip.", "serialization.", "field.", "input.", "timestamp."];
+        self.properties
+            .iter()
+            .filter(|(name, _)| starts.iter().any(|it| name.starts_with(it)))
+            .collect()
+    }
+
+    /// False if they are kept outside Hive, or in files that its own only name.
+    pub fn has_rows_in_its_folders(&self) -> bool {
+        let input = self.property(&format!("{STORAGE}InputFormat:")).unwrap_or_default();
+        self.kind != Kind::View
+            && self.property("storage_handler").is_none()
+            && !input.ends_with("SymlinkTextInputFormat")
+    }
+
     /// Whether dropping the table, or a partition of it, deletes files.
     pub fn owns_files(&self) -> bool {
         let purge = self.property("external.table.purge");
@@ -172,11 +192,15 @@ impl Table {
                 details.entry(first).or_insert(second);
             } else if label == "Table Parameters:" && !second.is_empty() {
                 properties.insert(second.to_owned(), unescape(third));
+            } else if label == "Storage Desc Params:" && !second.is_empty() {
+                properties.insert(format!("{STORAGE}{second}"), third.to_owned());
             }
         }
         // With hive.display.partition.cols.separately=false they come in both lists.
         columns.retain(|column| !partition_columns.contains(column));
         let detail = |label| details.get(label).copied().unwrap_or_default();
+        let classes = ["SerDe Library:", "InputFormat:"];
+        properties.extend(classes.map(|it| (format!("{STORAGE}{it}"), detail(it).to_owned())));
         let kind = match detail("Table Type:") {
             "MANAGED_TABLE" => Kind::Managed,
             "EXTERNAL_TABLE" => Kind::External,

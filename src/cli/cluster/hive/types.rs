@@ -3,7 +3,7 @@
 use std::fmt;
 
 use hivemask::engine::Type;
-use hivemask::rules::schema::{Field, Shape, Step};
+use hivemask::rules::schema::{Field, Place, Shape, Step};
 
 /// A type that is deeper still can only be kept whole.
 const MAX_DEPTH: usize = 100;
@@ -54,6 +54,26 @@ impl HiveType {
             Self::Array(element) => Shape::Array(element.shape().into()),
             Self::Map(key, value) => Shape::Map(key.shape().into(), value.shape().into()),
         }
+    }
+
+    pub fn parts(&self) -> Vec<(Step, &Self)> {
+        let field = |index, name: &String| Step::Field { index, name: name.clone() };
+        match self {
+            Self::Whole(_) => Vec::new(),
+            Self::Struct(fields) => {
+                fields.iter().enumerate().map(|(at, (name, of))| (field(at, name), of)).collect()
+            }
+            Self::Array(element) => vec![(Step::Each, element)],
+            Self::Map(key, value) => vec![(Step::Key, key), (Step::Each, value)],
+        }
+    }
+
+    /// The single values at or under a place of this type, and their types.
+    pub fn leaves(&self, place: &Place) -> Vec<(Place, &str)> {
+        if let Self::Whole(name) = self {
+            return vec![(place.clone(), name)];
+        }
+        self.parts().into_iter().flat_map(|(step, of)| of.leaves(&place.then(step))).collect()
     }
 
     /// The type of a part that was found in this type's shape.

@@ -100,8 +100,8 @@ impl<'a> Chosen<'a> {
         }
         wanted.sort_by_key(|(rank, ..)| *rank);
         let mut chosen = Self { table, types, by_column: BTreeMap::new(), found };
-        for (rank, line, rule) in wanted {
-            match locate(&rule, &columns) {
+        for (rank, line, mut rule) in wanted {
+            match locate(&mut rule, &columns) {
                 Ok((place, origin)) => {
                     let choice = Choice { place, origin, rule, line, is_suited: true, rank };
                     chosen.offer(choice, &columns, faults);
@@ -150,13 +150,25 @@ impl<'a> Chosen<'a> {
     }
 }
 
-/// Where a rule's result goes, and what it reads.
-fn locate(rule: &Rule, columns: &Columns<'_>) -> Result<(Place, Place)> {
+/// Where a rule's result goes, and what it reads. Spells its names as the source does, since a
+/// table's record is compared by them.
+fn locate(rule: &mut Rule, columns: &Columns<'_>) -> Result<(Place, Place)> {
     let origin = columns.find(rule.source.as_ref().unwrap_or(&rule.selector))?.place;
     let reached = columns.follow(&rule.selector)?;
     let new =
         |name: &str| reached.place.then(Step::Field { index: NEW, name: name.to_lowercase() });
-    Ok((reached.missing.map_or_else(|| reached.place.clone(), new), origin))
+    let place = reached.missing.map_or_else(|| reached.place.clone(), new);
+    rule.selector = place.to_string();
+    rule.source.iter_mut().for_each(|source| *source = origin.to_string());
+    if let Action::Chain(links) = &mut rule.action {
+        for path in links.iter_mut().flat_map(|link| &mut link.columns) {
+            // `try_out` reports one that is not there.
+            if let Ok(reached) = columns.find(path) {
+                *path = reached.place.to_string();
+            }
+        }
+    }
+    Ok((place, origin))
 }
 
 /// Checks each call against its types. What is no single value is left to the projection.

@@ -7,8 +7,7 @@ use hivemask::rules::tree::{Action, Constants, Rule};
 
 use super::columns::{Choice, Chosen};
 use super::faults::{At, Faults};
-use super::{keep, keyed};
-use crate::cluster::hive::HiveType;
+use super::keyed;
 
 /// The words of a name that tell of a date, and the ends of such words.
 const DATE_WORDS: &[&str] = &["d", "ds", "dt", "pt", "ts", "at", "ymd", "dob"];
@@ -51,7 +50,10 @@ pub fn uses(chosen: &Chosen<'_>, choices: &[Choice], unrelated: &[At<String>]) -
                 treatment,
             }));
         };
-        for (place, of) in leaves(&choice.origin, chosen.type_at(&choice.origin)) {
+        let mut leaves = chosen.type_at(&choice.origin).leaves(&choice.origin);
+        // A map's keys have no name.
+        leaves.retain(|(place, _)| !place.steps.contains(&Step::Key));
+        for (place, of) in leaves {
             add(place.to_string(), last_name(&place), of, &choice.rule);
         }
         for member in members(&choice.rule) {
@@ -66,18 +68,6 @@ fn treatment(rule: &Rule) -> Option<Treatment> {
     match &rule.action {
         Action::Keep { reason: None } => Some(Treatment::Kept),
         _ => keyed::signature(rule.links()).map(Treatment::Keyed),
-    }
-}
-
-/// The single values at or under a place, and their types. A map's keys have no name.
-fn leaves<'a>(place: &Place, of: &'a HiveType) -> Vec<(Place, &'a str)> {
-    match of {
-        _ if place.steps.last() == Some(&Step::Key) => Vec::new(),
-        HiveType::Whole(name) => vec![(place.clone(), name)],
-        _ => keep::parts(of)
-            .into_iter()
-            .flat_map(|(step, of)| leaves(&place.then(step), of))
-            .collect(),
     }
 }
 

@@ -1,12 +1,15 @@
-//! What `keep` covers in a struct: the fields that are published already and have no rule of their
-//! own. So a field that the source gains stays out until someone has looked at it.
+//! What `keep` covers in a struct: the fields that are published as they are, and have no rule of
+//! their own. So a field that the source gains stays out until someone has looked at it, and a
+//! masked one does not go out in clear when its rule is deleted.
 
+use hivemask::functions::parse_rules;
 use hivemask::rules::schema::{Place, Step};
-use hivemask::rules::tree::Action;
+use hivemask::rules::tree::{Action, Rule};
 
 use super::columns::{Choice, Chosen};
 use super::faults::Faults;
 use super::read::Form;
+use crate::cluster::copy::record;
 use crate::cluster::hive::{HiveType, Table};
 
 /// The choices that stand for one.
@@ -47,11 +50,40 @@ pub fn narrow(
     Narrowed { declared: if inner.is_empty() { whole() } else { applied.clone() }, applied }
 }
 
-/// The table as a struct of the one column that the place is in, if it has that column.
+/// The table as a struct of the one column that the place is in, without its masked fields.
 fn row_with(table: &Table, place: &Place) -> HiveType {
     let is_it = |name: &str| matches!(&place.steps[0], Step::Field { name: it, .. } if it == name);
     let columns = table.all_columns().filter(|column| is_it(&column.name));
-    HiveType::Struct(columns.map(|it| (it.name.clone(), HiveType::read(&it.data_type))).collect())
+    let mut masked =
+        parse_rules(&record::get(table, "rules").unwrap_or_default()).unwrap_or_default();
+    masked.retain(|rule| !rule.links().is_empty() || rule.source.is_some());
+    let column = Place { steps: place.steps[..1].to_vec() };
+    let kept = |data_type| without(&HiveType::read(data_type), &column, &masked);
+    HiveType::Struct(columns.map(|it| (it.name.clone(), kept(&it.data_type))).collect())
+}
+
+/// The type at a place, without the fields that the rules make.
+fn without(of: &HiveType, place: &Place, rules: &[Rule]) -> HiveType {
+    let inner = |step, of| Box::new(without(of, &place.then(step), rules));
+    match of {
+        HiveType::Whole(_) => of.clone(),
+        HiveType::Array(element) => HiveType::Array(inner(Step::Each, element)),
+        HiveType::Map(key, value) => HiveType::Map(key.clone(), inner(Step::Each, value)),
+        HiveType::Struct(fields) => {
+            let left = fields.iter().zip(of.parts()).filter_map(|((name, _), (step, of))| {
+                let path = place.then(step.clone()).to_string().to_lowercase();
+                // Such as `s.phones[*]`, but not `s.kin[*].who`.
+                let makes_it = |rule: &Rule| {
+                    let selector = rule.selector.to_lowercase();
+                    selector.strip_prefix(&path).is_some_and(|rest| {
+                        rest.is_empty() || rest.starts_with('[') && !rest.contains('.')
+                    })
+                };
+                (!rules.iter().any(makes_it)).then(|| (name.clone(), *inner(step, of)))
+            });
+            HiveType::Struct(left.collect())
+        }
+    }
 }
 
 fn covered(
@@ -72,14 +104,15 @@ fn covered(
     let inside = |(step, now): (Step, &HiveType)| {
         Some(covered(&place.then(step.clone()), now, part(before, &step)?, inner, form))
     };
-    parts(now).into_iter().filter_map(inside).flatten().collect()
+    now.parts().into_iter().filter_map(inside).flatten().collect()
 }
 
 fn has_grown(now: &HiveType, before: &HiveType) -> bool {
     match now {
         // Such as a union, whose fields no rule can name.
         HiveType::Whole(_) => has_fields(now) && now != before,
-        _ => parts(now)
+        _ => now
+            .parts()
             .iter()
             .any(|(step, now)| part(before, step).is_none_or(|it| has_grown(now, it))),
     }
@@ -87,20 +120,6 @@ fn has_grown(now: &HiveType, before: &HiveType) -> bool {
 
 fn has_fields(of: &HiveType) -> bool {
     of.to_string().contains("struct<")
-}
-
-pub fn parts(of: &HiveType) -> Vec<(Step, &HiveType)> {
-    match of {
-        HiveType::Whole(_) => Vec::new(),
-        HiveType::Struct(fields) => Vec::from_iter(
-            fields
-                .iter()
-                .enumerate()
-                .map(|(index, (name, of))| (Step::Field { index, name: name.clone() }, of)),
-        ),
-        HiveType::Array(element) => vec![(Step::Each, element)],
-        HiveType::Map(key, value) => vec![(Step::Key, key), (Step::Each, value)],
-    }
 }
 
 /// Goes by a field's name, since its index may have changed.

@@ -100,9 +100,15 @@ impl RowFilter {
         })
     }
 
-    /// If so, the table's own files do not tell whether its rows have changed.
-    pub fn reads_other_tables(&self) -> bool {
-        self.share.as_ref().is_some_and(|share| share.leader.is_some())
+    pub fn reads(&self, column: &str) -> bool {
+        self.condition.iter().any(|it| it.names(column))
+            || self.share.iter().any(|it| it.column == column)
+    }
+
+    /// The table that it follows, after those that that one follows.
+    pub fn leaders(&self) -> Vec<&str> {
+        let leader = self.share.iter().flat_map(|share| &share.leader);
+        leader.flat_map(|it| it.filter.leaders().into_iter().chain([&*it.name.table])).collect()
     }
 }
 

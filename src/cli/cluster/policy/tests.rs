@@ -98,7 +98,7 @@ fn rules_follow_the_source_and_the_nearest_wins() {
     assert_eq!(
         Vec::from_iter(tables.iter().map(|table| canonical(&table.rules))),
         [
-            "cust_id=pseudonym(text,partner),Birthday=shift_date(@cust_id,30,partner),\
+            "cust_id=pseudonym(text,partner),birthday=shift_date(@cust_id,30,partner),\
              home_phone=mask_phone,contact.phone=pseudonym(phone,own),password=drop,dt=keep,\
              initial=@name|mask_name",
             "cust_id=pseudonym(text,partner),work_phone=mask_phone,dt=keep",
@@ -345,16 +345,16 @@ fn every_table_has_its_place_in_a_sample() {
     let tables = check_on(&bank(), &[], &chain).unwrap().tables;
     assert_eq!(
         Vec::from_iter(
-            tables.iter().map(|it| (it.filter.sample().unwrap(), it.filter.reads_other_tables()))
+            tables.iter().map(|it| (it.filter.sample().unwrap(), it.filter.leaders().join(" ")))
         ),
         [
-            ("order_id follows orders.order_id, 0.5% by cust_id".into(), true),
+            ("order_id follows orders.order_id, 0.5% by cust_id".into(), "orders".into()),
             (
                 "item follows items.item_id, order_id follows orders.order_id, 0.5% by cust_id"
                     .into(),
-                true
+                "orders items".into()
             ),
-            ("0.5% by cust_id".into(), false),
+            ("0.5% by cust_id".into(), String::new()),
         ]
     );
 }

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use hivemask::functions;
-use hivemask::rules::schema::Place;
+use hivemask::rules::projection::Expr;
+use hivemask::rules::schema::{Place, Step};
 use hivemask::rules::tree::{self, canonical};
 
 use super::definition::Definition;
@@ -14,9 +15,12 @@ use crate::cluster::copy::layout::{Fingerprints, Layout};
 use crate::cluster::copy::record::{self, Keys};
 use crate::cluster::copy::refusals::refuse;
 use crate::cluster::copy::{partition, plan};
-use crate::cluster::hive::{Condition, Table, TableName};
+use crate::cluster::hive::{Condition, HiveType, Table, TableName};
 use crate::cluster::policy::{History, RowFilter, TablePolicy};
 use crate::failure::Result;
+
+/// By the values of the partition columns that are kept.
+type Units = BTreeMap<Vec<String>, Unit>;
 
 /// What the policy makes of one table.
 pub struct Wanted<'a> {
@@ -38,6 +42,8 @@ pub struct Facts<'a> {
     pub ledger: Ledger,
     pub fingerprints: &'a Fingerprints,
     pub successors: &'a Successors,
+    /// The history of the tables that it follows. `None` if that is not known.
+    pub of_leaders: Option<Vec<String>>,
     pub history: History,
     pub prune: bool,
 }
@@ -66,7 +72,10 @@ pub struct Change {
     pub carry: Option<Carry>,
     /// Whether new partitions can be compared with the published ones by name.
     pub is_partitioned_alike: bool,
-    pub has_hollow_parts: bool,
+    /// Whether the source has partitions that must not be read.
+    pub skips_parts: bool,
+    /// Whether its sample may leave out rows only because those that they follow are history.
+    pub may_be_orphaned: bool,
 }
 
 impl<'a> Wanted<'a> {
@@ -89,13 +98,10 @@ impl<'a> Wanted<'a> {
 
         let called = tree::all_links(&layout.rules).into_iter().map(|link| link.function);
         let revisions = called.map(|it| (it.name, functions::revision(it, release)));
-        // In a text file, a column is known only by its place.
-        let read = layout.all_columns().flat_map(|it| it.output.expr.all()).map(|it| it.origin());
-        let places =
-            read.map(Place::column).filter_map(|at| Some((at, &source.columns.get(at)?.name)));
-        let seed = serde_json::json!([BTreeMap::from_iter(revisions), BTreeSet::from_iter(places)]);
+        let read = read_values(source, &layout, filter);
+        let seed = serde_json::json!([BTreeMap::from_iter(revisions), read, source.storage()]);
         let is_steady =
-            filter.condition().is_none_or(Condition::is_steady) && !filter.reads_other_tables();
+            filter.condition().is_none_or(Condition::is_steady) && filter.leaders().is_empty();
         Ok(Self { source, filter, seed: is_steady.then(|| seed.to_string()), layout, definition })
     }
 
@@ -111,6 +117,12 @@ impl<'a> Wanted<'a> {
     /// Whether partitions can be written one by one.
     pub fn has_units(&self) -> bool {
         !self.layout.kept_partition_columns().is_empty()
+    }
+
+    /// Whether a partition of the target may be made from several of the source.
+    fn merges_parts(&self) -> bool {
+        !self.layout.partition_columns.is_empty()
+            && self.layout.kept_partition_columns().len() < self.source.partition_columns.len()
     }
 }
 
@@ -128,9 +140,11 @@ pub fn decide(facts: Facts<'_>) -> Result<Change> {
         drop: Vec::new(),
         carry: None,
         is_partitioned_alike: false,
-        has_hollow_parts: facts.parts.iter().any(Part::is_hollow),
+        skips_parts: facts.parts.iter().any(Part::is_hollow),
+        may_be_orphaned: facts.of_leaders.as_ref().is_none_or(|history| !history.is_empty()),
     };
     let Some(target) = target else {
+        note_parts(wanted, &units, &mut change.ledger);
         return Ok(Change {
             reasons: vec!["+ a new table".into()],
             write: units.into_values().collect(),
@@ -153,7 +167,10 @@ pub fn decide(facts: Facts<'_>) -> Result<Change> {
     }
     if facts.history == History::Mirror {
         change.drop = std::mem::take(&mut change.history);
+    } else {
+        spare_remnants(&facts, &mut units, &mut change)?;
     }
+    note_parts(wanted, &units, &mut change.ledger);
 
     if !change.reasons.is_empty() {
         change.write = units.into_values().collect();
@@ -183,6 +200,7 @@ pub fn decide(facts: Facts<'_>) -> Result<Change> {
         }
     }
     let is_recorded = Ledger::exists(target)
+        && record::get(target, "source") == Some(wanted.source.name.to_string())
         && record::get(target, "rules") == Some(canonical(&wanted.layout.rules))
         && record::left_out(target).as_ref() == Some(&wanted.layout.left_out);
     change.scope = match (change.write.len(), change.drop.len()) {
@@ -194,8 +212,70 @@ pub fn decide(facts: Facts<'_>) -> Result<Change> {
     Ok(change)
 }
 
+/// A unit is history too once the source has only some of what it was made from: a day that has
+/// lost an hour, or one whose leader's day is gone. Written again, it would lose rows.
+fn spare_remnants(facts: &Facts<'_>, units: &mut Units, change: &mut Change) -> Result<()> {
+    let Facts { wanted, ledger, .. } = facts;
+    let led = BTreeSet::from_iter(facts.of_leaders.iter().flatten().map(|it| wanted.unit_of(it)));
+    let is_remnant = |key: &Vec<String>, unit: &Unit| {
+        !unit.published.is_empty()
+            && (wanted.merges_parts() && ledger.has_lost_parts(key, unit)
+                || wanted.has_units() && led.contains(key))
+    };
+    let mut torn = Vec::new();
+    units.retain(|key, unit| {
+        let is_remnant = is_remnant(key, unit);
+        let stays = is_remnant && wanted.has_units() && ledger.has_files(unit);
+        if stays {
+            change.ledger.add_remnant(key, unit);
+            change.history.append(&mut unit.published);
+            change.skips_parts = true;
+        } else if is_remnant {
+            torn.extend(unit.published.clone());
+        }
+        !stays
+    });
+    if torn.is_empty() || facts.prune {
+        return Ok(());
+    }
+    refuse(format!(
+        "{} must be written again, but the source has lost a partition that went into that; \
+         --prune writes what is left",
+        partition::named(&torn)
+    ))
+}
+
+/// So that a later run can tell a remnant.
+fn note_parts(wanted: &Wanted<'_>, units: &Units, ledger: &mut Ledger) {
+    if wanted.merges_parts() || wanted.has_units() && !wanted.filter.leaders().is_empty() {
+        units.iter().for_each(|(key, unit)| ledger.add_parts(key, unit));
+    }
+}
+
+/// The name, place and type of each value that is read. A text file knows one only by its place,
+/// and gives NULL for one that is not of its type.
+fn read_values(source: &Table, layout: &Layout, filter: &RowFilter) -> BTreeSet<String> {
+    let types = Vec::from_iter(source.all_columns().map(|it| HiveType::read(&it.data_type)));
+    let all = layout.all_columns().flat_map(|it| it.output.expr.all());
+    let masked = all.filter(|it| matches!(it, Expr::Source(_))).map(|it| it.origin().clone());
+    let filtered = source.all_columns().enumerate().filter(|(_, it)| filter.reads(&it.name));
+    let filtered = filtered
+        .map(|(index, it)| Place::default().then(Step::Field { index, name: it.name.clone() }));
+    let places = masked.chain(filtered);
+    let leaves = places.flat_map(|it| types[it.column()].at(&it.steps[1..]).leaves(&it));
+    let spelt = |(place, of): (Place, &str)| {
+        let stored = place.steps.iter().filter(|_| place.column() < source.columns.len());
+        let indexes = stored.filter_map(|step| match step {
+            Step::Field { index, .. } => Some(index),
+            Step::Each | Step::Key => None,
+        });
+        serde_json::json!([place.to_string(), Vec::from_iter(indexes), of]).to_string()
+    };
+    leaves.map(spelt).collect()
+}
+
 /// Those that are not gone.
-fn units(wanted: &Wanted<'_>, parts: &[Part]) -> BTreeMap<Vec<String>, Unit> {
+fn units(wanted: &Wanted<'_>, parts: &[Part]) -> Units {
     let new = || Unit { parts: Vec::new(), published: Vec::new() };
     let mut units = BTreeMap::from_iter((!wanted.has_units()).then(|| (Vec::new(), new())));
     for part in parts {

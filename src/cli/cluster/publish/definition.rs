@@ -48,9 +48,12 @@ impl Leaf {
         let names =
             calls.flat_map(|link| tree::keys(&[Rule::new("", Action::Chain(vec![link.clone()]))]));
         // A record has the keys of each column, and does not say which name stood for which.
+        let replaced =
+            Vec::from_iter(used.iter().filter(|it| !known.values().any(|now| now == *it)));
         let fingerprint = |name| match used.len() {
             1 => used.first(),
-            _ => known.get(&name).filter(|fingerprint| used.contains(*fingerprint)),
+            _ => (known.get(&name).filter(|fingerprint| used.contains(*fingerprint)))
+                .or(replaced.first().copied().filter(|_| replaced.len() == 1)),
         };
         let keys = names.map(|name| fingerprint(name).cloned().unwrap_or_default()).collect();
         let mut plain = rule.clone();

@@ -6,8 +6,7 @@ use hivemask::functions::parse_rules;
 use hivemask::rules::tree;
 
 use crate::cluster::copy::layout::Fingerprints;
-use crate::cluster::copy::record::{self, Keys};
-use crate::cluster::copy::refusals::changed_keys;
+use crate::cluster::copy::record::{self, Keys, changed_keys};
 use crate::cluster::hive::Table;
 
 /// The names of the tables that are under a key which has been replaced. `wanted` has the keys that

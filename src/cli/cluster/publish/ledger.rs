@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::source::Part;
@@ -46,14 +47,23 @@ pub struct Unit {
 impl Unit {
     /// `seed` is whatever else its rows depend on.
     fn stamp(&self, seed: &str) -> Option<Stamp> {
-        let part = |Part { name, folder, files }: &Part| {
-            let Files { count, bytes, newest } = (*files)?;
-            Some(serde_json::json!([name, folder, count, bytes, newest]))
-        };
-        let parts = self.parts.iter().map(part).collect::<Option<Vec<_>>>()?;
-        let all = serde_json::json!([seed, parts, BTreeSet::from_iter(&self.published)]);
-        Sha256::digest(all.to_string()).first_chunk().copied()
+        let parts = self.parts.iter().map(|part| part.files.map(|_| state(part)));
+        let parts = parts.collect::<Option<Vec<_>>>()?;
+        Some(stamp(json!([seed, parts, BTreeSet::from_iter(&self.published)])))
     }
+
+    fn live_parts(&self) -> impl Iterator<Item = &Part> {
+        self.parts.iter().filter(|part| !part.is_hollow())
+    }
+}
+
+fn state(Part { name, folder, files }: &Part) -> Value {
+    json!([name, folder, files.map(|Files { count, bytes, newest }| [count, bytes, newest])])
+}
+
+fn stamp(of: Value) -> Stamp {
+    let digest = Sha256::digest(of.to_string());
+    std::array::from_fn(|at| digest[at])
 }
 
 impl Ledger {
@@ -86,6 +96,30 @@ impl Ledger {
         self.0.extend(unit.stamp(seed));
     }
 
+    /// Notes which parts the unit is made from, and their files.
+    pub fn add_parts(&mut self, key: &[String], unit: &Unit) {
+        self.add_remnant(key, unit);
+        self.0.extend(unit.live_parts().map(|part| stamp(json!(part.name))));
+        self.0.insert(stamp(json!([key, unit.live_parts().count()])));
+    }
+
+    /// The same for a unit that has lost parts, and must still be seen to have.
+    pub fn add_remnant(&mut self, key: &[String], unit: &Unit) {
+        self.0.insert(stamp(json!(key)));
+        self.0.extend(unit.live_parts().map(|part| stamp(state(part))));
+    }
+
+    pub fn has_lost_parts(&self, key: &[String], unit: &Unit) -> bool {
+        let has = |of| self.0.contains(&stamp(of));
+        let known = unit.live_parts().filter(|part| has(json!(part.name)));
+        has(json!(key)) && !has(json!([key, known.count()]))
+    }
+
+    /// Whether the parts that the unit still has are as they were noted.
+    pub fn has_files(&self, unit: &Unit) -> bool {
+        unit.live_parts().all(|part| self.0.contains(&stamp(state(part))))
+    }
+
     pub fn needs_table(&self) -> bool {
         self.0.len() > MOST_IN_RECORD
     }
@@ -96,7 +130,7 @@ impl Ledger {
         if let Some(stamps) = stamps.take_if(|_| self.needs_table()) {
             session.execute(&create_notes(&run.seen(), record::in_pieces("stamps", &stamps)))?;
         }
-        Ok(serde_json::json!(Stored { run: run.id.clone(), stamps }).to_string())
+        Ok(json!(Stored { run: run.id.clone(), stamps }).to_string())
     }
 }
 

@@ -61,7 +61,8 @@ pub fn emptied(
     let emptied =
         partition::missing(chosen, &filled.partitions, &Vec::from_iter(&target.partition_columns));
     // A masked partition cannot be traced to the source.
-    let is_traced = plan.layout.partition_columns.iter().all(|column| column.is_kept());
+    let is_traced = plan.layout.partition_columns.iter().all(|column| column.is_kept())
+        && !work.change.may_be_orphaned;
     let mut suspect = Vec::new();
     for &name in &emptied {
         let is_meant = !history.contains(name)

@@ -35,16 +35,25 @@ pub fn publish(
 ) -> Result<Summary> {
     let options = &request.options;
     let Outset { wanted, stale, mut summary } = Outset::new(survey, request)?;
-    let mut works = BTreeMap::new();
+    let mut works = BTreeMap::<&str, Work<'_>>::new();
+    let mut failures = BTreeMap::new();
+    let asked = summary.tables.iter().filter_map(|it| wanted.get_key_value(&*it.table));
+    for name in asked.flat_map(|(name, it)| it.filter.leaders().into_iter().chain([*name])) {
+        let is_new = !works.contains_key(name) && !failures.contains_key(name);
+        let Some(wanted) = wanted.get(name).filter(|_| is_new) else { continue };
+        let history = |leader| Some(works.get(leader)?.change.history.clone());
+        let of_leaders: Option<Vec<_>> = wanted.filter.leaders().into_iter().map(history).collect();
+        let (of_leaders, line) = (of_leaders.map(|all| all.concat()), &progress.part(name));
+        match crew.first().with(|it| look(it.session, survey, request, wanted, of_leaders, line)) {
+            Ok(work) => drop(works.insert(name, work)),
+            Err(failure) => drop(failures.insert(name, failure)),
+        }
+    }
     for outcome in &mut summary.tables {
-        let Some((name, wanted)) = wanted.get_key_value(&*outcome.table) else { continue };
-        let progress = &progress.part(name);
-        match crew.first().with(|hive| look(hive.session, survey, request, wanted, progress)) {
-            Ok(work) => {
-                foretell(outcome, &work.change);
-                works.insert(*name, work);
-            }
-            Err(failure) => outcome.fail(failure),
+        if let Some(work) = works.get(&*outcome.table) {
+            foretell(outcome, &work.change);
+        } else if let Some(failure) = failures.remove(&*outcome.table) {
+            outcome.fail(failure);
         }
     }
     if options.dry_run {
@@ -56,8 +65,10 @@ pub fn publish(
         Vec::from_iter(works.values().filter(|it| writes(&it.change)).flat_map(Work::functions));
     functions
         .extend((!survey.fingerprints.is_empty()).then_some(functions::find("key_fingerprint")?));
-    let (mut rekeyed, mut others, mut dropped, mut is_stuck) =
-        (Vec::new(), Vec::new(), Vec::new(), false);
+    let (mut rekeyed, mut others, mut dropped) = (Vec::new(), Vec::new(), Vec::new());
+    // A table that could not be described may be under the old key too.
+    let mut is_stuck =
+        !stale.is_empty() && survey.failed.keys().any(|it| !survey.targets.contains_key(it));
     for outcome in &mut summary.tables {
         match (works.get(&*outcome.table), stale.contains(&*outcome.table)) {
             (Some(work), true) if work.change.scope == Scope::Whole => {
@@ -85,6 +96,7 @@ fn look<'a>(
     survey: &'a Survey<'_>,
     request: &Request,
     wanted: &'a Wanted<'a>,
+    of_leaders: Option<Vec<String>>,
     progress: &Progress,
 ) -> Result<Work<'a>> {
     let (options, name) = (&request.options, &wanted.source.name.table);
@@ -110,6 +122,7 @@ fn look<'a>(
         ledger: own.map(|own| Ledger::read(session, own)).transpose()?.unwrap_or_default(),
         fingerprints: &survey.fingerprints,
         successors: &survey.successors,
+        of_leaders,
         history,
         prune: waivers.prune,
     })?;

@@ -8,8 +8,8 @@ use super::request::Request;
 use super::summary::{Outcome, Summary};
 use super::survey::Survey;
 use super::{keys, write};
-use crate::cluster::copy::partition;
-use crate::cluster::copy::refusals::{self, refuse};
+use crate::cluster::copy::refusals::refuse;
+use crate::cluster::copy::{partition, record};
 use crate::cluster::hive::TableName;
 use crate::cluster::progress::Progress;
 use crate::failure::{Exit, Failure, Result};
@@ -56,7 +56,7 @@ fn may_change_keys(
     if !stale.is_empty() && (!options.rekey || options.only.is_some()) {
         let change = stale
             .iter()
-            .find_map(|it| refusals::changed_keys(&survey.targets[*it], wanted.get(it)?.keys()));
+            .find_map(|it| record::changed_keys(&survey.targets[*it], wanted.get(it)?.keys()));
         return refuse(format!(
             "the key has changed{}, so new tokens would not join with those in {} of {target}; \
              restore the key, or publish all with --rekey",

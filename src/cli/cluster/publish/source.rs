@@ -2,7 +2,7 @@
 
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use crate::cluster::hive::{Files, Kind, Session, Table};
+use crate::cluster::hive::{Files, Session, Table};
 use crate::cluster::progress::Progress;
 use crate::failure::Result;
 
@@ -29,7 +29,7 @@ impl Part {
 pub fn parts(session: &mut Session, table: &Table, progress: &Progress) -> Result<Vec<Part>> {
     let names =
         if table.is_partitioned() { table.partitions(session)? } else { vec![String::new()] };
-    if table.kind == Kind::View || table.property("storage_handler").is_some() {
+    if !table.has_rows_in_its_folders() {
         return Ok(names
             .into_iter()
             .map(|name| Part { name, folder: None, files: None })

@@ -32,6 +32,7 @@ struct World {
     successors: Successors,
     release: &'static str,
     prune: bool,
+    of_leaders: Vec<String>,
     target: Option<Table>,
     published: Vec<String>,
     ledger: Ledger,
@@ -77,6 +78,7 @@ impl World {
             successors: Successors::new(),
             release: "0.2.0",
             prune: false,
+            of_leaders: Vec::new(),
             target: None,
             published: Vec::new(),
             ledger: Ledger::default(),
@@ -101,17 +103,17 @@ impl World {
         let text = format!(
             "source = 'raw'\ntarget = 'pub'\n{above}\n[tables.t]\n{own}\n[tables.t.columns]\n{rules}"
         );
-        let (policy, source) = (Policy::parse(&text, "policy").unwrap(), [self.source.clone()]);
+        let leader = Table { name: TableName::new("raw", "leader"), ..self.source.clone() };
+        let (policy, source) = (Policy::parse(&text, "p").unwrap(), [self.source.clone(), leader]);
         let found = Found {
-            names: &["t".into()],
+            names: &["t".into(), "leader".into()],
             sources: &source,
             published: self.target.as_slice(),
             unusable_keys: &[],
         };
         let (checked, run) = (policy.check(&found).unwrap(), Run::new(&TableName::new("pub", "t")));
-        let wanted =
-            Wanted::new(&source[0], &run.target, &checked.tables[0], &self.keys, self.release)
-                .unwrap();
+        let own = checked.tables.last().unwrap();
+        let wanted = Wanted::new(&source[0], &run.target, own, &self.keys, self.release).unwrap();
         let change = decide::decide(Facts {
             wanted: &wanted,
             parts: self.parts.clone(),
@@ -120,6 +122,7 @@ impl World {
             ledger: self.ledger.clone(),
             fingerprints: &self.keys,
             successors: &self.successors,
+            of_leaders: Some(self.of_leaders.clone()),
             history: policy.history,
             prune: self.prune,
         })?;
@@ -242,6 +245,100 @@ fn partitions_are_written_together_where_the_target_does_not_tell_them_apart() {
 }
 
 #[test]
+fn a_day_that_has_lost_an_hour_is_history() {
+    let mut world = World::new("dt int; h int", &["dt=1/h=1", "dt=1/h=2", "dt=2/h=1"]);
+    world.night().unwrap();
+    world.parts[0] = part("dt=2/h=2");
+    let change = world.night().unwrap();
+    assert_eq!(names(&change.write), ["dt=2/h=2", "dt=2/h=1"]);
+    assert_eq!(change.history, ["dt=1"]);
+    assert_eq!(world.night().unwrap().scope, Scope::Nothing);
+    world.rules.insert("note", "mask_text");
+    let change = world.night().unwrap();
+    assert!(change.carry.is_some() && change.skips_parts && change.history == ["dt=1"]);
+
+    world.parts.push(part("dt=1/h=3"));
+    assert!(world.night().is_err_and(|it| it.message.starts_with(r#""dt=1" must be written"#)));
+    let mut mirror = World { settings: ["history = 'mirror'", ""], ..world.clone() };
+    world.prune = true;
+    for world in [&mut world, &mut mirror] {
+        assert_eq!(names(&world.night().unwrap().write), ["dt=1/h=2", "dt=1/h=3"]);
+        assert_eq!(world.night().unwrap().scope, Scope::Nothing);
+    }
+}
+
+#[test]
+fn masked_partitions_lose_no_rows_with_one_of_the_source() {
+    let mut world = World::new("dt string", &["dt=1", "dt=2"]);
+    world.rules.insert("dt", "round_date(month)");
+    world.night().unwrap();
+    world.parts.push(part("dt=3"));
+    world.night().unwrap();
+    world.parts[1] = part("dt=4");
+    assert!(world.night().is_err_and(|it| it.message.contains("has lost a partition")));
+}
+
+#[test]
+fn a_day_is_history_with_that_of_the_table_that_it_follows() {
+    let mut world = World::new("dt string", &["dt=1", "dt=2"]);
+    world.settings = [
+        "sample = { by = 'id', percent = 5 }\ntables.leader.columns.dt = 'keep'",
+        "follows = 'leader.id'",
+    ];
+    world.night().unwrap();
+    assert_eq!(names(&world.night().unwrap().write), ["dt=1", "dt=2"]);
+    world.of_leaders.push("dt=1/h=1".into());
+    for _ in 0..2 {
+        let change = world.night().unwrap();
+        assert_eq!((change.scope, names(&change.write)), (Scope::Partitions, vec!["dt=2"]));
+        assert!(change.may_be_orphaned && change.history == ["dt=1"]);
+    }
+}
+
+#[test]
+fn the_same_files_are_written_again_if_they_are_read_otherwise() {
+    let mut world = World::new("", &[""]);
+    world.settings[1] = "where = '`NOTE` > 0'";
+    world.rules.extend([("note", "drop"), ("kin", "drop"), ("age", "@s.b|mask_name")]);
+    world.source.columns.extend(columns("s struct<a:int,b:int>"));
+    world.night().unwrap();
+    let edits: [fn(&mut Table); 4] = [
+        |source| source.columns[1].data_type = "int".into(),
+        |source| source.columns[2].data_type = "int".into(),
+        |source| source.columns[5].data_type = "struct<b:int,a:int>".into(),
+        |source| drop(source.properties.insert("skip.header.line.count".into(), "1".into())),
+    ];
+    for edit in edits {
+        assert_eq!(world.night().unwrap().scope, Scope::Nothing);
+        edit(&mut world.source);
+        assert_eq!(world.night().unwrap().scope, Scope::Whole);
+    }
+}
+
+#[test]
+fn a_changed_rule_is_seen_however_its_name_is_spelt() {
+    for (path, spelt) in [("note", "`NOTE`"), ("kin[*].who", "kin[*].`who`")] {
+        let mut world = World::with_history(&[]);
+        world.rules.remove(path);
+        world.rules.insert(spelt, "keep");
+        assert_eq!(world.night().unwrap().reasons, [""; 0]);
+        assert_eq!(world.with_rule(spelt, "mask_name").unwrap(), format!("{path}=mask_name"));
+    }
+}
+
+#[test]
+fn a_field_whose_rule_is_deleted_does_not_fall_under_keep() {
+    let mut world = World::new("", &[""]);
+    world.rules.insert("kin[*].who", "mask_name");
+    world.night().unwrap();
+    world.rules.remove("kin[*].who");
+    assert_eq!(world.night().unwrap().reasons, ["- kin[*].who"]);
+    assert_eq!(world.night().unwrap().scope, Scope::Nothing);
+    world.rules.insert("kin[*].who", "keep");
+    assert_eq!(world.night().unwrap().reasons, ["+ kin[*].who = keep"]);
+}
+
+#[test]
 fn what_cannot_be_told_is_copied_and_so_is_what_a_new_release_changes() {
     let scope = |own, rule, release| {
         let mut world = World::new("", &[""]);
@@ -344,6 +441,19 @@ fn history_moves_to_a_new_key_step_by_step_if_its_function_can_be_reversed() {
     let refusal = World::with_history(&[("phone", "pseudonym")]).carried(rekey).unwrap_err();
     assert!(
         refusal.contains("\"phone\" has another key, and pseudonym(text,new) cannot be reversed")
+    );
+}
+
+#[test]
+fn history_moves_though_its_column_has_a_second_key() {
+    let rules = [("kin[*].who", "pseudonym(text,new)"), ("kin[*].age", "pseudonym_id")];
+    let rekey = |world: &mut World| {
+        world.keys.insert(None, "k2".into());
+        world.successors.insert("k1".into(), "k2".into());
+    };
+    assert_eq!(
+        World::with_history(&rules).carried(rekey).unwrap(),
+        "id=retoken(pseudonym_id,k1),kin[*].age=retoken(pseudonym_id,k1)"
     );
 }
 

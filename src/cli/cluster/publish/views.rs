@@ -67,19 +67,19 @@ pub fn publish(
     progress.count(changed.len());
     let tried = crew.each(changed, |worker, (view, outcome)| {
         let line = progress.part(&outcome.table);
-        let statement = worker.with(|hive| views.try_out(hive, &view, outcome, &line));
+        let statements = worker.with(|hive| views.try_out(hive, &view, outcome, &line));
         progress.done(&format!("{}: tried", outcome.table));
-        (view, outcome, statement)
+        (view, outcome, statements)
     });
     let is_ready =
         |name: &&str| tried.iter().any(|(_, it, made)| it.table == *name && made.is_ok());
     let is_stuck =
         !stale.iter().filter(|name| survey.policy.tables().any(|it| it == **name)).all(is_ready);
-    for (view, outcome, statement) in tried {
+    for (view, outcome, statements) in tried {
         let made =
-            statement.and_then(|statement| match is_stuck && !view.wanted.keys().is_empty() {
+            statements.and_then(|statements| match is_stuck && !view.wanted.keys().is_empty() {
                 true => Err(held_back()),
-                false => crew.first().with(|hive| hive.session.execute(&statement)),
+                false => crew.first().with(|hive| hive.session.execute_all(&statements)),
             });
         made.unwrap_or_else(|failure| outcome.fail(failure));
     }
@@ -181,14 +181,14 @@ impl Views<'_> {
         format!("SELECT {values} FROM {}{word}{}", source.name.sql(), conditions.join(" AND "))
     }
 
-    /// Gives the view's statement, once its rules have passed the checks that a table's get.
+    /// Gives the view's statements, once its rules have passed the checks that a table's get.
     fn try_out(
         &self,
         hive: &mut Hive<'_>,
         view: &View<'_>,
         outcome: &mut Outcome,
         progress: &Progress,
-    ) -> Result<String> {
+    ) -> Result<Vec<String>> {
         let Wanted { source, filter, layout, .. } = view.wanted;
         progress.step("trying the rules");
         let everything = Selection::new(&[], source, &[])?;
@@ -200,6 +200,7 @@ impl Views<'_> {
             self.callable.clone(),
         )?;
         (plan.filter.sql, plan.limit) = (filter.sql(&self.callable), Some(TRIED_ROWS));
+        plan.entering().map_or(Ok(()), |statement| hive.session.execute(&statement))?;
         let waivers = self.request.options.waivers;
         census::try_member_rules(hive.session, &plan, waivers, progress)?;
         hive.is_small = true;
@@ -229,12 +230,13 @@ impl Views<'_> {
             true => sql::identifier(name),
             false => format!("{} COMMENT {}", sql::identifier(name), sql::literal(comment)),
         };
-        Ok(format!(
+        let create = format!(
             "CREATE OR REPLACE VIEW {} ({}) TBLPROPERTIES {} AS {}",
             run.target.sql(),
             sql::list(layout.all_columns().map(|it| column(&it.column))),
             sql::properties(record::Properties::from_iter(properties)),
             view.select
-        ))
+        );
+        Ok(plan.entering().into_iter().chain([create]).collect())
     }
 }

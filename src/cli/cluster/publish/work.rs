@@ -131,7 +131,7 @@ impl Work<'_> {
         batch: &Batch<'_>,
     ) -> Result<Vec<Plan>> {
         let mut reads = self.carried(session, &plan.callable)?;
-        if !self.change.has_hollow_parts {
+        if !self.change.skips_parts {
             reads.insert(0, plan.clone());
             return Ok(reads);
         }

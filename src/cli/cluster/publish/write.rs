@@ -100,6 +100,7 @@ impl Work<'_> {
         let (lock, ()) = copy.begin(hive, |hive| {
             let target = self.target_as_decided(hive.session, &self.last_run())?;
             let mut properties = record::Properties::from([
+                record::entry("source", &self.job.source.to_string()),
                 record::entry("rules", &canonical(&layout.rules)),
                 record::entry("left_out", &serde_json::json!(layout.left_out).to_string()),
             ]);

@@ -14,6 +14,7 @@ use hivemask::functions::parse_rules;
 
 use super::copy::MARK;
 use super::copy::partition::{self, Selection};
+use super::copy::swap::journal;
 use super::hive::{Connection, FunctionDatabases, Session, Table, TableName, sql};
 use super::output::print;
 use super::policy;
@@ -159,6 +160,10 @@ fn scan_all(args: &Args) -> Result<(Vec<Scanned>, Vec<Unread>)> {
         Scope::Table(name) => vec![name.clone()],
         Scope::File(_) => Vec::new(),
         Scope::Database(database) => {
+            if args.check && journal::is_changing_keys(session, database)? {
+                let problem = "the keys are mixed: a --rekey is under way, or must be run again";
+                return Err(Failure::new(Exit::Input, problem));
+            }
             let tables = Table::names(session, database)?;
             let tables = tables.iter().filter(|table| !table.contains(MARK));
             tables.map(|table| TableName::new(database, table)).collect()

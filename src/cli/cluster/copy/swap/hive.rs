@@ -196,7 +196,7 @@ fn alter_sql(alter: &Alter) -> Vec<String> {
         None => vec![format!("ALTER TABLE {} {change}", table.sql())],
         // Hive 2.3 looks for a partition in the current database, whatever the statement says.
         Some(partition) => vec![
-            format!("USE {}", sql::identifier(&table.database)),
+            sql::use_database(&table.database),
             format!("ALTER TABLE {} PARTITION {} {change}", table.sql(), sql::partition(partition)),
         ],
     };

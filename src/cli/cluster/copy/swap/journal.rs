@@ -4,7 +4,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::cluster::copy::record::{self, Properties};
-use crate::cluster::hive::Table;
+use crate::cluster::copy::run;
+use crate::cluster::hive::{Session, Table, TableName};
 use crate::failure::{Exit, Failure, Result};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -20,6 +21,8 @@ pub struct Journal {
     pub new_location: String,
     /// The folders to delete once the new data has been counted in place.
     pub garbage: Vec<String>,
+    #[serde(default)]
+    pub changes_key: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,6 +65,22 @@ pub struct Move {
     pub partition: String,
     pub old: Option<String>,
     pub new: Option<String>,
+}
+
+/// Whether a table of the database is on its way to another key. Its record then runs ahead of its
+/// rows, or it has another name.
+pub fn is_changing_keys(session: &mut Session, database: &str) -> Result<bool> {
+    for name in Table::names(session, database)?.iter().filter(|it| run::is_bookkeeping(it)) {
+        let journal = match Table::describe(session, &TableName::new(database, name)) {
+            // Its run has just ended.
+            Err(failure) if failure.exit == Exit::Failed => None,
+            lock => Journal::read(&lock?)?,
+        };
+        if journal.is_some_and(|it| it.changes_key && it.stage != Stage::Verified) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 impl Journal {

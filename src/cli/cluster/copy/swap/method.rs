@@ -48,6 +48,9 @@ pub fn choose(facts: &Facts<'_>) -> Journal {
         old_location: facts.target.map(|old| old.location.clone()),
         new_location: facts.staging.location.clone(),
         garbage,
+        changes_key: facts
+            .target
+            .is_some_and(|old| record::changed_keys(old, &record::keys(facts.staging)).is_some()),
     }
 }
 
