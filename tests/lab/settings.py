@@ -14,6 +14,8 @@ Settings = Mapping[str, object]
 _STANDALONE: Settings = {
     "datanucleus.schema.autoCreateAll": True,
     "hive.metastore.schema.verification": False,
+    # Or 2.3 lets no struct gain a field.
+    "hive.metastore.disallow.incompatible.col.type.changes": False,
     "hive.metastore.event.db.notification.api.auth": False,
     "hive.server2.enable.doAs": False,
     "hive.server2.thrift.bind.host": LOOPBACK,

@@ -105,10 +105,7 @@ class Site:
         )
 
     def alter(self, table: str, change: str) -> None:
-        """Changes a table of `raw`, even so that a struct gains a field."""
-        if self.server.version == "2.3":
-            setting = "hive.metastore.disallow.incompatible.col.type.changes"
-            self.sql.execute(f"SET metaconf:{setting}=false")
+        """Changes a table of `raw`."""
         self.sql.execute(f"USE {self.raw}", f"ALTER TABLE {table} {change}")
 
     def endless_view(self) -> None:
