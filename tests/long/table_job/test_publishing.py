@@ -144,7 +144,7 @@ def test_one_new_partition_among_many_takes_no_statement_for_each(site):
     publisher.run()
     (site.server.folder / "raw" / site.raw / "t" / "dt=7" / "late").write_text("y\n")
     site.sql.execute(f"INSERT INTO {site.raw}.t PARTITION (dt=210) VALUES ('z')")
-    assert written(publisher.run()) == {"t": ["dt=7", "dt=210"]}
+    assert written(publisher.run()) == {"t": ["dt=210", "dt=7"]}
     assert len(publisher.statements) < 100
     table, seen = site.tables()
     assert (table, seen) == ("t", f"t__hivemask_seen_{site.record('t')['run']}")
