@@ -58,13 +58,12 @@ def joined_at_source(rows, joins=JOINS):
 
 
 def joined(site, database, joins=JOINS):
-    def count(at, one, other):
+    def count(one, other):
         (left, a), (right, b) = one.split("."), other.split(".")
         tables = f"{database}.{left} l JOIN {database}.{right} r"
-        return f"SELECT {at} AS nth, count(*) AS found FROM {tables} ON l.`{a}` = r.`{b}`"
+        return int(site.sql.value(f"SELECT count(*) FROM {tables} ON l.`{a}` = r.`{b}`"))
 
-    query = " UNION ALL ".join(count(at, *join) for at, join in enumerate(joins))
-    return [int(found) for _, found in sorted(site.sql.query(query))]
+    return [count(*join) for join in joins]
 
 
 def types(site, table):
