@@ -23,11 +23,12 @@ def run():
 
 @pytest.fixture
 def masked(run):
-    """Like `run`, for what must succeed in silence. Returns the output."""
+    """Like `run`, for what must succeed in silence, but for a value lost in each of `lost`."""
 
-    def masked(arguments, data=b""):
+    def masked(arguments, data=b"", lost=()):
         done = run(arguments, data)
-        assert (done.returncode, done.stderr) == (0, "")
+        said = "".join(f'hivemask: "{name}": 1 value became NULL\n' for name in lost)
+        assert (done.returncode, done.stderr) == (0, said)
         return done.stdout
 
     return masked

@@ -73,7 +73,7 @@ def test_transform_loses_no_row(masked):
 
 def test_nulls_and_booleans(masked):
     rules = "--rules 0=idcard_valid,1=idcard_gender"
-    assert masked(rules, "11010519491231002x\t无\n1\t\\N\n") == "true\t\\N\nfalse\t\\N\n"
+    assert masked(rules, "11010519491231002x\t无\n1\t\\N\n", ["1"]) == "true\t\\N\nfalse\t\\N\n"
     assert masked(["--csv", "--null=", *rules.split()], ",无\n1,\n") == ",\nfalse,\n"
 
 
@@ -87,7 +87,7 @@ def test_chains_new_columns_drops_and_reasons(masked):
     rules = "city=keep('public'),id=idcard_to18|mask_keep(8,0),sex=@id|idcard_gender,pw=drop"
     data = "pw,id,city\nx,530502720713121,上海\ny,\\N,\nz,无,北京\n"
     expected = "city,id,sex\n上海,53050219**********,男\n,\\N,\\N\n北京,\\N,\\N\n"
-    assert masked(f"--csv --header --rules {rules}", data) == expected
+    assert masked(f"--csv --header --rules {rules}", data, ["id", "sex"]) == expected
 
 
 def test_a_function_of_two_columns_reads_the_source(masked, tmp_path):
@@ -95,7 +95,8 @@ def test_a_function_of_two_columns_reads_the_source(masked, tmp_path):
     (tmp_path / "keys" / "default").write_text(lab.TEST_KEY)
     flags = ["--rules", "1=mask_keep(0,0),0=shift_date(@1),again=@0|shift_date(@1,365)"]
     data = "1983-07-15\t1001\n19830715\t1002\n1983-07-15\t\\N\n\\N\t1001\n"
-    rows = [line.split("\t") for line in masked([*flags, "--home", tmp_path], data).splitlines()]
+    lines = masked([*flags, "--home", tmp_path], data, ["0", "again"]).splitlines()
+    rows = [line.split("\t") for line in lines]
     assert (rows[0][:2], rows[1][2]) == (["****", "1983-07-02"], "19821210")
     assert rows[2:] == [["\\N"] * 3, ["****", "\\N", "\\N"]]
 

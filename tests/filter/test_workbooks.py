@@ -60,7 +60,7 @@ def test_results_are_text_unless_their_function_keeps_types(filtered, tmp_path):
         [" 手机 ", "uid", "born", "pay", "ID"],
         [13428282152, 123, datetime.date(1983, 7, 15), 195925.5, "11010519491231002X"],
         [],
-        [None, "530502197207131215", "1983/7/15", "n/a", 1],
+        [None, "530502197207131215", "1983/7/15", None, 1],
     ]
     rules = "手机=mask_phone,uid=pseudonym_id,born=round_date(year),pay=round_number(1000)"
     rules += ",id=idcard_valid"

@@ -12,6 +12,8 @@ from tests import lab
 from tests.report import risks
 from tests.table_job.cluster import FAILED, FINGERPRINT, USAGE, said, sites
 
+pytestmark = pytest.mark.hosts
+
 ODD_NAME = "<i a='\"'>&amp"
 ODD_COMMENT = "</td><script>alert(1)</script><img src=x> {{ 7*7 }} \x1b[2J\u202e注释"
 SHOWN_COMMENT = ODD_COMMENT.replace("\x1b", r"\u{1b}").replace("\u202e", r"\u{202e}")

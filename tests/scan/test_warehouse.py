@@ -9,6 +9,8 @@ from tests.table_job.cluster import Site, said
 
 from .blind import EXPOSED, Outcome, passing_in_clear, publish_blindly
 
+pytestmark = pytest.mark.hosts
+
 
 @pytest.fixture(scope="module")
 def warehouse() -> Warehouse:

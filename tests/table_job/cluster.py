@@ -156,7 +156,11 @@ def sites(server: lab.HiveServer) -> Iterator[Callable[[], Site]]:
         yield lambda: Site(server, sql, relay)
 
 
-@pytest.fixture(scope="module", params=["2.3", "3.1", "4.0"], name="new_site")
+# CI has time for one: the release that most clusters run.
+VERSIONS = ["3.1", *(pytest.param(it, marks=pytest.mark.long) for it in ("2.3", "4.0"))]
+
+
+@pytest.fixture(scope="module", params=VERSIONS, name="new_site")
 def new_site_on_each_hive(
     request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory
 ) -> Iterator[Callable[[], Site]]:

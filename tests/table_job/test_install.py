@@ -5,8 +5,12 @@ import stat
 import uuid
 import zipfile
 
+import pytest
+
 from tests import lab
 from tests.table_job.cluster import FINGERPRINT, REFUSED, said
+
+pytestmark = pytest.mark.hosts
 
 
 def test_install_upgrade_and_use(site, tmp_path):

@@ -9,6 +9,8 @@ from tests import lab
 from tests.table_job.cluster import BUSY, INTERRUPTED, eventually, hivemask, said
 from tests.table_job.relay import lapse
 
+pytestmark = pytest.mark.hosts
+
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_cancels_the_query_and_cleans_up(site, ending):

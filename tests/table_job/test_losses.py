@@ -5,6 +5,8 @@ import pytest
 from tests.table_job.cluster import FAILED, REFUSED, USAGE
 from tests.table_job.relay import Refuse
 
+pytestmark = pytest.mark.hosts
+
 PURGE = "hive.external.table.purge.default"
 
 

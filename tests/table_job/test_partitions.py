@@ -1,6 +1,10 @@
 """Partitioned tables, and the daily refresh."""
 
+import pytest
+
 from tests.table_job.cluster import REFUSED, USAGE
+
+pytestmark = pytest.mark.hosts
 
 RULES = "dt_0,name_1"
 

@@ -3,10 +3,14 @@
 import json
 from collections import Counter
 
+import pytest
+
 from tests import lab
 from tests.table_job.cluster import REFUSED, SETUP, USAGE, said
 from tests.table_job.service import Service, job
 from tests.table_job.views import install, is_chosen
+
+pytestmark = pytest.mark.hosts
 
 ODD = "a'b\"; -- ${x}"
 KEY = "k'); DROP TABLE people; -- ${x}"

@@ -3,12 +3,16 @@
 import json
 import shutil
 
+import pytest
+
 from tests.table_job import test_format1
 from tests.table_job.cluster import FAILED, REFUSED
 from tests.table_job.nights import three_nights
 from tests.table_job.policies import Publisher, written
 from tests.table_job.rekeying import Rekeying
 from tests.table_job.relay import Refuse, lapse
+
+pytestmark = pytest.mark.hosts
 
 
 def test_three_nights(site):

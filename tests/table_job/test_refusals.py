@@ -8,6 +8,8 @@ from tests.table_job.cluster import FAILED, REFUSED, SETUP, USAGE, said
 from tests.table_job.kills import Refreshes
 from tests.table_job.relay import Refuse
 
+pytestmark = pytest.mark.hosts
+
 OLD = [("张*",)]
 
 

@@ -4,7 +4,11 @@ from __future__ import annotations
 
 import json
 
+import pytest
+
 from tests.table_job.cluster import FAILED, USAGE, Site
+
+pytestmark = pytest.mark.hosts
 
 CARD = "530502197207131215"
 PHONE, MASKED_PHONE = "13428282152", "134****2152"

@@ -20,6 +20,8 @@ from tests.table_job.cluster import (
 )
 from tests.table_job.service import Service, job, reply
 
+pytestmark = pytest.mark.hosts
+
 COPY, QUERY = "/hive_data_sensitive", "/query_table"
 
 
