@@ -105,7 +105,7 @@ impl Policy {
                 rules: rules(&applied),
                 declared: rules(&declared),
                 left_out: left_out(&chosen, &applied, listed.line, faults),
-                filter: RowFilter::new(self, name),
+                filter: RowFilter::new(self, name, &sources),
             });
         }
         let unused =

@@ -1,5 +1,7 @@
 //! Which rows of a table are published: its `where`, and its share of the sample.
 
+use std::collections::BTreeMap;
+
 use hivemask::engine::Function;
 use hivemask::functions::{IN_SAMPLE, not_found};
 
@@ -27,28 +29,43 @@ struct Leader {
     name: TableName,
     column: String,
     filter: RowFilter,
+    /// Whether one of the two columns is text, and the other a number.
+    is_mixed: bool,
 }
 
 impl RowFilter {
     /// Ends where `follows` leads in a circle or nowhere, which [`check`] reports.
-    pub(super) fn new(policy: &Policy, table: &str) -> Self {
-        Self::after(policy, table, &mut Vec::new())
+    pub(super) fn new(policy: &Policy, table: &str, sources: &BTreeMap<&str, &Table>) -> Self {
+        Self::after(policy, table, sources, &mut Vec::new())
     }
 
-    fn after<'a>(policy: &'a Policy, table: &'a str, followers: &mut Vec<&'a str>) -> Self {
+    fn after<'a>(
+        policy: &'a Policy,
+        table: &'a str,
+        sources: &BTreeMap<&str, &Table>,
+        followers: &mut Vec<&'a str>,
+    ) -> Self {
         let Some(listed) = policy.listed.get(table).filter(|_| !followers.contains(&table)) else {
             return Self::default();
         };
         followers.push(table);
+        let is_number = |table: &str, name: &str| {
+            let column = sources.get(table)?.all_columns().find(|it| it.name == name)?;
+            let is = |types: &[&str]| types.iter().any(|it| column.data_type.starts_with(it));
+            let is_number = is(&["tinyint", "smallint", "int", "bigint", "decimal"]);
+            (is_number || is(&["string", "varchar", "char"])).then_some(is_number)
+        };
         let share = policy.sample.as_ref().filter(|_| !listed.is_whole).map(|sample| Share {
             sample: sample.value.clone(),
             column: own_column(listed).unwrap_or(&sample.value.by).clone(),
             leader: listed.follows.as_ref().map(|At { value: (leader, column), .. }| {
                 let name = TableName::new(&policy.source, leader);
+                let own = own_column(listed).and_then(|own| is_number(table, own));
                 Box::new(Leader {
+                    is_mixed: own.zip(is_number(leader, column)).is_some_and(|(a, b)| a != b),
                     name,
                     column: column.clone(),
-                    filter: Self::after(policy, leader, followers),
+                    filter: Self::after(policy, leader, sources, followers),
                 })
             }),
         });
@@ -59,7 +76,9 @@ impl RowFilter {
     pub fn sql(&self, callable: &Callable) -> Option<String> {
         let followed = self.share.as_ref().and_then(|Share { column, leader, .. }| {
             let column = format!("{}.{}", sql::identifier(&self.table), sql::identifier(column));
-            Some(format!("{column} IN ({})", leader.as_ref()?.values(callable)))
+            leader
+                .as_ref()
+                .map(|it| format!("{} IN ({})", it.compared(column), it.values(callable)))
         });
         all_of(self.own_conditions(callable).into_iter().chain(followed))
     }
@@ -94,7 +113,7 @@ impl RowFilter {
         let Share { sample, column, leader } = self.share.as_ref()?;
         Some(match leader.as_deref() {
             None => format!("{}% by {column}", sample.percent),
-            Some(Leader { name, column: theirs, filter }) => {
+            Some(Leader { name, column: theirs, filter, .. }) => {
                 format!("{column} follows {}.{theirs}, {}", name.table, filter.sample()?)
             }
         })
@@ -113,16 +132,22 @@ impl RowFilter {
 }
 
 impl Leader {
+    /// Hive would compare text and a number as doubles, which run long ids together, and a reader's
+    /// strict session refuses to.
+    fn compared(&self, column: String) -> String {
+        if self.is_mixed { format!("CAST({column} AS DECIMAL(38,6))") } else { column }
+    }
+
     /// A query of the column's values in the published rows. It joins, since Hive takes a subquery
     /// inside another only where its cost-based planner does the work.
     fn values(&self, callable: &Callable) -> String {
-        let (table, value) = (self.name.sql(), sql::identifier(&self.column));
+        let (table, value) = (self.name.sql(), self.compared(sql::identifier(&self.column)));
         let filter = all_of(self.filter.own_conditions(callable));
         let filter = filter.map(|it| format!(" WHERE {it}")).unwrap_or_default();
         let Some(Share { column, leader: Some(leader), .. }) = &self.filter.share else {
             return format!("SELECT {value} AS hivemask_value FROM {table}{filter}");
         };
-        let (link, linked) = (sql::identifier(column), leader.values(callable));
+        let (link, linked) = (leader.compared(sql::identifier(column)), leader.values(callable));
         format!(
             "SELECT own.hivemask_value FROM (SELECT {value} AS hivemask_value, {link} AS \
              hivemask_link FROM {table}{filter}) own LEFT SEMI JOIN ({linked}) linked ON \
