@@ -45,7 +45,7 @@ def both_ways(
     sql.execute(f"CREATE TABLE parquet_source {stored} LOCATION '{source}' AS {rows}")
     masked.mkdir()
     for file in (it for it in source.iterdir() if it.name[0] not in "._"):
-        output = ["--rules", RULES, "-o", masked / file.name]
+        output = ["--rules", RULES, f"-o{masked / file.name}"]
         run([PROGRAM, "filter", file, "--format=parquet", *options, *output])
     sql.execute(f"CREATE TABLE parquet_masked ({_MASKED}) {stored} LOCATION '{masked}'")
     queries = [f"SELECT {_IN_SQL} FROM parquet_source", f"SELECT {_READ} FROM parquet_masked"]
