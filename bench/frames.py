@@ -31,7 +31,7 @@ def python(run: Run) -> None:
         return hmac.digest(key, value.encode(), "sha256").hex()[:32]
 
     def starred_names(column: Any) -> Any:
-        return column.str[:1].str.ljust(3, "*").where(column.str.len() > 2, column.str[:1] + "*")
+        return column.str[:1] + column.str[1:].str.replace(".", "*", regex=True)
 
     def starred_phones(column: Any) -> Any:
         return column.str[:3] + "****" + column.str[-4:]

@@ -78,7 +78,7 @@ def _like(column: Any, result: pa.ChunkedArray) -> Any:
     if isinstance(column, list):
         return result.to_pylist()
     if isinstance(column, pa.Array):
-        return result.chunk(0)
+        return result.chunk(0) if result.num_chunks == 1 else result.combine_chunks()
     if isinstance(column, pa.ChunkedArray):
         return result
     if is_a(column, "polars", "Series"):

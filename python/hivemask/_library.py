@@ -7,6 +7,7 @@ import ctypes
 import json
 import os
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from ctypes import byref, c_char_p, c_size_t, c_void_p
 from pathlib import Path
 from typing import TypedDict, Union
@@ -16,6 +17,8 @@ import pyarrow as pa
 Home = Union[str, "os.PathLike[str]", None]
 
 _HERE = Path(__file__).parent
+# A result of this many rows is still in the cache when it is checked.
+_BATCH_ROWS = 1 << 15
 _FRAME_FLOATS = 1
 ALLOW_UNMATCHED = 2
 ALLOW_LOST_VALUES = 4
@@ -46,9 +49,16 @@ def version() -> str:
 
 
 def call(name: str, options: Sequence[str], table: pa.Table, home: Home) -> pa.ChunkedArray:
-    """A function of the table's columns."""
-    constants = (c_char_p * len(options))(*map(_text, options))
-    return _evaluate("hm_arrow_bind", [_text(name), constants, c_size_t(len(options))], table, home)
+    """A function of the table's columns. A long table is shared out among the cores."""
+    what = [_text(name), (c_char_p * len(options))(*map(_text, options)), c_size_t(len(options))]
+    threads = min(pa.cpu_count(), len(table) // _BATCH_ROWS)
+    if threads < 2:
+        return _evaluate("hm_arrow_bind", what, table, home)
+    rows = -(-len(table) // threads)
+    shares = [table.slice(first, rows) for first in range(0, len(table), rows)]
+    with ThreadPoolExecutor(threads) as pool:
+        results = pool.map(lambda share: _evaluate("hm_arrow_bind", what, share, home), shares)
+        return pa.chunked_array([chunk for result in results for chunk in result.chunks])
 
 
 def apply(rules: str, table: pa.Table, home: Home, flags: int) -> pa.Table:
@@ -74,7 +84,7 @@ def _evaluate(
         _check(getattr(_library, bind)(*what, schema, flags, byref(site), byref(bound)))
     try:
         # A table with no rows may have no batch, and its result still needs a type.
-        batches = table.to_batches() or [pa.RecordBatch.from_pylist([], table.schema)]
+        batches = table.to_batches(_BATCH_ROWS) or [pa.RecordBatch.from_pylist([], table.schema)]
         return pa.chunked_array([_evaluate_batch(bound, batch) for batch in batches])
     finally:
         _library.hm_arrow_free(bound)

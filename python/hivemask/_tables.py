@@ -44,7 +44,7 @@ def _apply(frame: Any, rules: str, mask: Callable[[pa.Table], pa.Table]) -> Any:
     if isinstance(frame, pa.Table):
         return mask(frame)
     if isinstance(frame, pa.RecordBatch):
-        masked = mask(pa.Table.from_batches([frame]))
+        masked = mask(pa.Table.from_batches([frame])).combine_chunks()
         return next(iter(masked.to_batches()), pa.RecordBatch.from_pylist([], masked.schema))
     if is_a(frame, "pandas", "DataFrame"):
         return _of_pandas(frame, rules, mask)

@@ -74,7 +74,7 @@ def test_transform_loses_no_row(masked):
 def test_nulls_and_booleans(masked):
     rules = "--rules 0=idcard_valid,1=idcard_gender"
     assert masked(rules, "11010519491231002x\t无\n1\t\\N\n", ["1"]) == "true\t\\N\nfalse\t\\N\n"
-    assert masked(["--csv", "--null=", *rules.split()], ",无\n1,\n") == ",\nfalse,\n"
+    assert masked(["--csv", "--null=", *rules.split()], ",无\n1,\n", ["1"]) == ",\nfalse,\n"
 
 
 def test_a_result_never_adds_a_field(masked):

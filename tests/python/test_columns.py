@@ -180,6 +180,17 @@ def test_mistakes_are_explained_and_quote_no_value(hivemask, home):
         )
 
 
+def test_a_long_column_keeps_its_order_across_threads(hivemask):
+    phones = [f"134{n:08}" if n % 7 else None for n in range(200_001)]
+    expected = [it and f"134****{it[-4:]}" for it in phones]
+    for column in [pa.array(phones), pd.Series(phones), pl.Series(phones), phones]:
+        assert pa.array(hivemask.mask_phone(column), pa.string()).to_pylist() == expected
+    batch = hivemask.apply(pa.record_batch({"a": phones}), "a=mask_phone")
+    assert batch["a"].to_pylist() == expected
+    with pytest.raises(hivemask.HivemaskError, match="no key"):
+        hivemask.pseudonym(phones, home="nowhere")
+
+
 def test_other_threads_run_during_a_call(hivemask, tmp_path):
     """A call that held the GIL while it waits for its key would never be given one."""
     (tmp_path / "keys").mkdir()
