@@ -46,7 +46,9 @@ def test_as_a_kerberos_user_with_do_as_on(tmp_path):
             assert publish() == [("written", 2), ("written", 4)]
             hdfs.write("/raw/visits/dt=2/late", b"7\n", mode="600", owner="etl")
             assert publish() == [("unchanged", 0), ("written", 3)]
-            joined = "SELECT count(*) FROM pub.people JOIN pub.visits USING (id) WHERE id > 8"
+            joined = (
+                "SELECT count(*) FROM pub.people p JOIN pub.visits v ON p.id = v.id AND p.id > 8"
+            )
             assert sql.value(joined) == "5"
             rows = sql.query("DESCRIBE FORMATTED pub.visits")
             assert next(row[1].strip() for row in rows if row[0].startswith("Owner:")) == "etl"

@@ -8,9 +8,9 @@ from tests.lab.process import loopback_only
 from tests.lab.spark import EXTENSION, KEYED
 
 IN_PYSPARK = f"""
-import hivemask, pyspark.sql
+import os, hivemask, pyspark.sql
 settings = { {name: str(value) for name, value in {**EXTENSION, **KEYED}.items()} }
-settings |= {{"spark.hadoop.hivemask.home": "home", "spark.ui.enabled": "false"}}
+settings |= {{"spark.hadoop.hivemask.home": os.path.abspath("home"), "spark.ui.enabled": "false"}}
 spark = pyspark.sql.SparkSession.builder.master("local[1]").config(map=settings).getOrCreate()
 frame = spark.sql("SELECT 123 uid, array('13428282152') phones, 'Wuhu' city, 'left out' note")
 print(hivemask.apply(frame, "uid=pseudonym_id,phones[*]=mask_phone,city=keep").first())

@@ -1,12 +1,24 @@
 package io.hivemask.hadoop;
 
+import static java.lang.invoke.MethodType.methodType;
+
 import io.hivemask.bridge.HivemaskException;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.InvocationTargetException;
 import java.time.ZoneId;
 import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;
 
 /** Spark's configuration, by reflection, because Hive has no Spark to link to. */
 public final class SparkSettings {
+  private static final String SPARK = "org.apache.spark.";
+
+  /**
+   * getMethod loads every type that a class's methods name, and PySpark lacks some of SparkEnv's.
+   */
+  private static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
+
   private SparkSettings() {}
 
   /** The site files and spark.hadoop.*, on the driver or an executor. Null outside Spark. */
@@ -16,7 +28,8 @@ public final class SparkSettings {
       if (environment == null) {
         return null;
       }
-      Object settings = environment.getClass().getMethod("conf").invoke(environment);
+      Object settings =
+          call(LOOKUP.bind(environment, "conf", methodType(Class.forName(SPARK + "SparkConf"))));
       Object hadoop = current("deploy.SparkHadoopUtil");
       return (Configuration)
           hadoop
@@ -78,9 +91,20 @@ public final class SparkSettings {
 
   private static Object current(String className) throws ReflectiveOperationException {
     try {
-      return Class.forName("org.apache.spark." + className).getMethod("get").invoke(null);
+      Class<?> type = Class.forName(SPARK + className);
+      return call(LOOKUP.findStatic(type, "get", methodType(type)));
     } catch (ClassNotFoundException | NoClassDefFoundError absent) {
       return null;
+    }
+  }
+
+  private static Object call(MethodHandle getter) throws InvocationTargetException {
+    try {
+      return getter.invoke();
+    } catch (Error e) {
+      throw e;
+    } catch (Throwable e) {
+      throw new InvocationTargetException(e);
     }
   }
 
