@@ -20,6 +20,8 @@ def furnish(hdfs):
     hdfs.write("/geo/renamed.xdb", renamed)
     hdfs.write("/jars/hivemask.jar", lab.JAR.read_bytes())
     hdfs.write("/apps/hivemask/keys/default", lab.TEST_KEY.encode())
+    for file in (lab.ROOT / "tests" / "keys").iterdir():
+        hdfs.write(f"/apps/hivemask/keys/{file.name}", file.read_bytes())
     hdfs.write("/apps/hivemask/keys/service", SERVICE_KEY.encode(), mode="600", owner="hive")
     hdfs.write("/apps/hivemask/keys/alices", ALICES_KEY.encode(), mode="600", owner="alice")
     hdfs.write("/elsewhere/keys/default", ALICES_KEY.encode())

@@ -4,8 +4,11 @@ import io.hivemask.bridge.Numbers;
 import io.hivemask.bridge.Result;
 import io.hivemask.bridge.Texts;
 import java.io.BufferedReader;
+import java.io.IOException;
 import java.io.InputStreamReader;
-import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.util.Arrays;
 import java.util.Base64;
 
@@ -23,8 +26,10 @@ public final class Calls {
           }
 
           @Override
-          protected byte[] read(String path, int limit) {
-            return arguments[0].getBytes(StandardCharsets.US_ASCII);
+          protected byte[] read(String path, int limit) throws IOException {
+            Path file = Paths.get(arguments[1]).resolve(Paths.get(path).getFileName());
+            boolean isDefault = file.endsWith("default");
+            return isDefault ? arguments[0].getBytes("UTF-8") : Files.readAllBytes(file);
           }
         };
     BufferedReader in = new BufferedReader(new InputStreamReader(System.in, "UTF-8"));

@@ -10,9 +10,8 @@ from tests import lab
 
 
 def command(jar: Path, flags: Sequence[str] = ()) -> list[str | Path]:
-    return lab.java_command(
-        Path(__file__).with_name("Calls.java"), [jar], lab.TEST_KEY, flags=flags
-    )
+    keys = [lab.TEST_KEY, str(lab.ROOT / "tests" / "keys")]
+    return lab.java_command(Path(__file__).with_name("Calls.java"), [jar], *keys, flags=flags)
 
 
 def check_corpus(java: Sequence[str | Path], env: Mapping[str, str] | None = None) -> None:
