@@ -26,7 +26,8 @@ def test_hive_does_not_rescale_a_constant_beside_a_short_decimal(hive, sql):
         ", shift_date(pay * 0 + 19830715, short_id, 9.0)"
     )
     query = f"SELECT {calls} FROM numbers"
-    runner = as_planned if hive.version == "2.3" else by_batch
+    # Before 4.0, Hive's own comparison and IF of DECIMALs go through its adaptor.
+    runner = by_batch if hive.version == "4.0" else as_planned
     assert set(runner(sql, query)) == set(by_fetch(sql, query))
 
 

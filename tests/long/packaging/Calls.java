@@ -1,4 +1,5 @@
 import io.hivemask.bridge.Call;
+import io.hivemask.bridge.HivemaskException;
 import io.hivemask.bridge.Host;
 import io.hivemask.bridge.Numbers;
 import io.hivemask.bridge.Result;
@@ -28,8 +29,10 @@ public final class Calls {
           @Override
           protected byte[] read(String path, int limit) throws IOException {
             Path file = Paths.get(arguments[1]).resolve(Paths.get(path).getFileName());
-            boolean isDefault = file.endsWith("default");
-            return isDefault ? arguments[0].getBytes("UTF-8") : Files.readAllBytes(file);
+            if (file.endsWith("default")) {
+              return arguments[0].getBytes("UTF-8");
+            }
+            return Files.exists(file) ? Files.readAllBytes(file) : null;
           }
         };
     BufferedReader in = new BufferedReader(new InputStreamReader(System.in, "UTF-8"));
@@ -59,6 +62,10 @@ public final class Calls {
           Numbers numbers = new Numbers(1);
           numbers.set(new long[] {Long.MIN_VALUE, Integer.MAX_VALUE, 13428282152L}, 3);
           call.evaluate(numbers);
+        } catch (HivemaskException refusal) {
+          if (!refusal.getMessage().contains(type)) {
+            throw refusal;
+          }
         }
       }
     }
