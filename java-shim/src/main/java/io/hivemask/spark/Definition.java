@@ -17,6 +17,7 @@ import org.apache.spark.sql.catalyst.expressions.Inline;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StructType;
 
 /** A function of the registry, as Spark is told of it. */
@@ -55,7 +56,11 @@ final class Definition {
       throw new HivemaskException("hivemask: " + entry.name + " is keyed. " + refusal());
     }
     // Stored tokens were made from what a Hive function sees. A number's own type is safe to show.
-    boolean hidesScales = Release.HIDES_SCALES && !entry.keepsType();
+    boolean keepsDecimal =
+        entry.keepsType()
+            && !arguments.isEmpty()
+            && arguments.get(0).dataType() instanceof DecimalType;
+    boolean hidesScales = Release.HIDES_SCALES && !keepsDecimal;
     String[] types = typeNames(arguments, hidesScales);
     String[] constants = new String[types.length];
     for (int i = entry.inputs; i < constants.length; i++) {
