@@ -65,6 +65,7 @@ def site(hbase, tmp_path_factory):
         yield make()
 
 
+@pytest.mark.long
 def test_a_source_in_hbase(site):
     site.load("plain", PERSON_COLUMNS, [PERSON])
     site.sql.execute(

@@ -49,6 +49,7 @@ def test_publishing_odd_partitions_and_nested_history(site):
     test_publish.odd_partitions_and_nested_history(site)
 
 
+@pytest.mark.long
 def test_400_partitions_and_then_daily_refreshes(site):
     if site.server.version != "3.1":
         pytest.skip("once is enough")
