@@ -126,7 +126,10 @@ def partitions(run: Run, site: Site) -> None:
     def night(days: range) -> Timed:
         for day in days:
             _write(folder / f"dt={day}", day, 1)
-        site.sql.execute("ALTER TABLE daily.t ADD " + " ".join(f"PARTITION (dt={d})" for d in days))
+        # The metastore's Derby cannot take thousands in one statement.
+        for first in range(0, len(days), 100):
+            added = " ".join(f"PARTITION (dt={day})" for day in days[first : first + 100])
+            site.sql.execute(f"ALTER TABLE daily.t ADD {added}")
         timed = site.publish("daily", ["t"], {**RULES, "dt": "keep"})
         written = json.loads(timed.output)["tables"][0]["partitions"]["written"]
         require(sorted(written) == sorted(f"dt={day}" for day in days), "the partitions written")
